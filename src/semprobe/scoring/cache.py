@@ -1,0 +1,56 @@
+"""Scores computed so far. SQLite lets two processes share them, and survives a kill."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from semprobe.errors import SemprobeError
+from semprobe.files import cache_folder
+from semprobe.scoring.models import Model
+
+FORMAT_VERSION = 1
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS scores (
+    model TEXT, revision TEXT, method TEXT, text_hash TEXT, logprob REAL NOT NULL,
+    PRIMARY KEY (model, revision, method, text_hash)
+) WITHOUT ROWID
+"""
+
+
+class ScoreCache:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or cache_folder()) / f"scores-v{FORMAT_VERSION}.sqlite"
+
+    def read(self, model: Model, method: str, digests: Iterable[str]) -> dict[str, float]:
+        """The scores of those digests that the cache has."""
+        select = (
+            "SELECT text_hash, logprob FROM scores"
+            " WHERE model = ? AND revision = ? AND method = ? AND text_hash = ?"
+        )
+        with self._transaction() as database:
+            return dict(
+                row
+                for digest in digests
+                for row in database.execute(select, (model.name, model.revision, method, digest))
+            )
+
+    def write(self, model: Model, method: str, scores: Mapping[str, float]) -> None:
+        with self._transaction() as database:
+            database.executemany(
+                "INSERT OR REPLACE INTO scores VALUES (?, ?, ?, ?, ?)",
+                [(model.name, model.revision, method, *score) for score in scores.items()],
+            )
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+                database.execute(_SCHEMA)
+                yield database
+        except sqlite3.DatabaseError as error:
+            raise SemprobeError(
+                f"cannot use the score cache {self.path} ({error}); it is safe to delete"
+            ) from error

@@ -1,0 +1,53 @@
+"""A sentence with a blank, and one option to fill it."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from semprobe.errors import SemprobeError
+
+BLANK = "___"
+_ANY_BLANK = re.compile(r"_{2,}|\[MASK\]|<mask>")
+
+
+def tidy(text: str) -> str:
+    """Spell spaces, accents and the blank in one way, so that equal texts score the same."""
+    return _ANY_BLANK.sub(BLANK, " ".join(unicodedata.normalize("NFC", text).split()))
+
+
+@dataclass(frozen=True, order=True)
+class Cloze:
+    before: str
+    after: str
+    option: str
+
+    @classmethod
+    def parse(cls, sentence: str, option: str) -> "Cloze":
+        parts = tidy(sentence).split(BLANK)
+        if len(parts) != 2:
+            raise SemprobeError(
+                f"the sentence has {len(parts) - 1} blanks; mark exactly one with {BLANK}"
+            )
+        return cls(parts[0], parts[1], tidy(option))
+
+    @property
+    def sentence(self) -> str:
+        return self.before + BLANK + self.after
+
+    @property
+    def filled(self) -> str:
+        return self.before + self.option + self.after
+
+    @property
+    def digest(self) -> str:
+        """Stands for the text in caches and recorded scores, which hold no text."""
+        return hashlib.sha256(f"{self.sentence}\t{self.option}".encode()).hexdigest()[:16]
+
+
+class UnscorableError(SemprobeError):
+    """One cloze cannot be scored by this model. The caller knows which row it came from."""
+
+    def __init__(self, cloze: Cloze, reason: str) -> None:
+        super().__init__(reason)
+        self.cloze = cloze

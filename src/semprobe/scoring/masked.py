@@ -1,0 +1,100 @@
+"""Masked language models. The only module that imports torch."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from semprobe.errors import SemprobeError
+from semprobe.scoring.models import Model, explained_failures, fetch_config
+from semprobe.scoring.tokens import Tokens
+
+# Enough to keep a CPU's matrix product busy, and little enough to lose to a kill.
+BATCH_TOKENS = 1024
+
+_Question = tuple[tuple[int, ...], int]  # an input, and the position to predict
+
+
+class MaskedModel:
+    def __init__(self, model: Model) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        settings: dict[str, Any] = {"trust_remote_code": False}
+        if not Path(model.name).is_dir():
+            # Fails at once without a hub, where transformers would retry file after file.
+            fetch_config(model.name, model.revision)
+            settings["revision"] = model.revision
+        with explained_failures(model.name):
+            config = transformers.AutoConfig.from_pretrained(model.name, **settings)
+            if type(config) not in transformers.MODEL_FOR_MASKED_LM_MAPPING:
+                raise SemprobeError(
+                    f"{model.name} is not a masked language model; use one such as bert-base"
+                )
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(model.name, **settings)
+            network, report = transformers.AutoModelForMaskedLM.from_pretrained(
+                model.name, dtype=torch.float32, output_loading_info=True, **settings
+            )
+        if report["missing_keys"]:
+            # transformers fills the gaps with random weights, which would give random scores.
+            raise SemprobeError(
+                f"{model.name} was saved without the weights that predict masked words"
+            )
+        self._network = network.eval()
+        self.max_tokens: int = min(
+            self.tokenizer.model_max_length,
+            getattr(config, "max_position_embeddings", self.tokenizer.model_max_length),
+        )
+
+    def score_tokens(self, inputs: Sequence[Tokens]) -> Iterator[dict[int, float]]:
+        """Yield log-probabilities by index into `inputs`, a batch at a time.
+
+        An option of several tokens is summed left to right, its later tokens masked.
+        """
+        mask_id = self.tokenizer.mask_token_id
+        for batch in self._batches(inputs):
+            asked: dict[_Question, list[tuple[int, int]]] = defaultdict(list)
+            for index in batch:
+                tokens = inputs[index]
+                for position in range(tokens.start, tokens.stop):
+                    question = tokens.masked_from(position, mask_id), position
+                    asked[question].append((index, tokens.ids[position]))
+            totals = dict.fromkeys(batch, 0.0)
+            for answers, logprobs in zip(asked.values(), self._predict(list(asked)), strict=True):
+                for index, token in answers:
+                    totals[index] += logprobs[token].item()
+            yield totals
+
+    def _batches(self, inputs: Sequence[Tokens]) -> Iterator[list[int]]:
+        """Equal lengths need no padding, and options that mask to one input share its pass."""
+        sharing: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for index, tokens in enumerate(inputs):
+            sharing[tokens.masked_from(tokens.start, self.tokenizer.mask_token_id)].append(index)
+        for length, same_length in groupby(sorted(sharing, key=len), key=len):
+            batch: list[int] = []
+            rows = 0
+            for masked in same_length:
+                batch += sharing[masked]
+                rows += masked.count(self.tokenizer.mask_token_id)
+                if rows * length >= BATCH_TOKENS:
+                    yield batch
+                    batch, rows = [], 0
+            if batch:
+                yield batch
+
+    def _predict(self, questions: list[_Question]) -> torch.Tensor:
+        """Log-probabilities over the vocabulary, one row for each question of equal length."""
+        ids = torch.tensor([masked for masked, _ in questions])
+        rows, positions = torch.arange(len(ids)), torch.tensor([at for _, at in questions])
+
+        def keep_asked_position(_module: Any, _inputs: Any, output: Any) -> None:
+            output.last_hidden_state = output.last_hidden_state[rows, positions, None]
+
+        # The vocabulary head is a fifth of the work, and only one position needs it.
+        hook = self._network.base_model.register_forward_hook(keep_asked_position)
+        with hook, torch.inference_mode():
+            logits: torch.Tensor = self._network(input_ids=ids).logits
+        return logits.squeeze(1).log_softmax(-1)

@@ -1,0 +1,107 @@
+"""Which model a name means, down to the revision."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from semprobe.errors import SemprobeError, UnreachableError
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str  # a Hugging Face repository, or a folder
+    revision: str  # a commit, or the hash of a folder's files
+    key: str = ""  # the book's short name
+    label: str = ""
+
+
+MODELS = {
+    model.key: model
+    for model in (
+        Model(
+            "google-bert/bert-base-uncased",
+            "86b5e0934494bd15c9632b12f734a8a67f723594",
+            "bert-base",
+            "BERT-base",
+        ),
+        Model(
+            "google-bert/bert-large-uncased",
+            "6da4b6a26a1877e173fca3225479512db81a5e5b",
+            "bert-large",
+            "BERT-large",
+        ),
+        Model(
+            "FacebookAI/roberta-base",
+            "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+            "roberta-base",
+            "RoBERTa-base",
+        ),
+        Model(
+            "FacebookAI/roberta-large",
+            "722cf37b1afa9454edce342e7895e588b6ff1d59",
+            "roberta-large",
+            "RoBERTa-large",
+        ),
+    )
+}
+
+
+def resolve(name: str) -> Model:
+    """A folder, else one of the book's models at its pinned revision, else the hub's latest."""
+    folder = Path(name).expanduser()
+    if (folder / "config.json").is_file():
+        return Model(str(folder.resolve()), _hash_of_files(folder))
+    for model in MODELS.values():
+        if name in (model.key, model.name):
+            return model
+    if folder.is_dir():
+        raise SemprobeError(f"the folder {name} holds no model: it has no config.json")
+    return Model(name, fetch_config(name).parent.name)
+
+
+def fetch_config(name: str, revision: str | None = None) -> Path:
+    """The model's config.json, which the hub's cache keeps in a folder named after the commit."""
+    from huggingface_hub import hf_hub_download
+
+    with explained_failures(name):
+        return Path(hf_hub_download(name, "config.json", revision=revision))
+
+
+@contextmanager
+def explained_failures(name: str) -> Iterator[None]:
+    """Turn the ways in which a model fails to load into one line that says what to do."""
+    from huggingface_hub import errors
+
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        # transformers raises its own OSError from the hub's error.
+        for cause in (error, error.__cause__):
+            refusal = getattr(cause, "__cause__", None)
+            if isinstance(cause, errors.LocalEntryNotFoundError) and not isinstance(
+                refusal, errors.HfHubHTTPError
+            ):
+                raise UnreachableError(
+                    f"the model hub cannot be reached, and {name} has not been downloaded"
+                ) from error
+            if isinstance(
+                cause,
+                errors.HfHubHTTPError | errors.HFValidationError | errors.LocalEntryNotFoundError,
+            ):
+                raise SemprobeError(
+                    f"{name} is not a folder, and the model hub did not supply it: check the "
+                    "spelling or, for a gated model, accept its terms and set HF_TOKEN"
+                ) from error
+        reason = str(error).strip().splitlines()[0]
+        raise SemprobeError(f"cannot load {name}: {reason}") from error
+
+
+def _hash_of_files(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.is_file():
+            with path.open("rb") as file:
+                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()

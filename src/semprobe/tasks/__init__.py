@@ -1,0 +1,1 @@
+"""What the commands do. Each joins the other parts of the package."""
