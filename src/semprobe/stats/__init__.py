@@ -1,0 +1,1 @@
+"""Tables in, estimates out. Knows nothing of models or the papers."""

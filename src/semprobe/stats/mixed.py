@@ -1,0 +1,104 @@
+"""Mixed logistic regression as R's blme fits it, with likelihood-ratio tests."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, stats
+from statsmodels.tools import add_constant
+from statsmodels.tools.numdiff import approx_fprime
+
+from semprobe.stats.laplace import LaplaceLikelihood, Vector
+
+SD_PRIOR_POWER = 1.5  # blme's default: a density proportional to sd ** 1.5
+INTERCEPT_PRIOR_SD = 10.0
+# Past this, groups answer almost wholly one way and their likelihoods are far from Gaussian.
+LARGEST_RELIABLE_SD = 10.0
+_LOG_SD_BOUNDS = (-10.0, 7.0)
+
+
+@dataclass(frozen=True)
+class MixedFit:
+    coefficients: pd.DataFrame  # estimate, se and Wald p, by term
+    group_sd: float
+    loglik: float  # without the priors
+    warning: str | None  # why the fit is unreliable
+
+
+@dataclass(frozen=True)
+class LikelihoodRatio:
+    chisq: float
+    df: int
+    p: float
+
+
+def is_separated(outcome: pd.Series, predictors: pd.DataFrame) -> bool:
+    """Whether some coefficient can grow for ever without fitting any row worse."""
+    signs = np.where(outcome, 1.0, -1.0)[:, None]
+    rows = np.unique(_with_intercept(predictors).to_numpy(float) * signs, axis=0)
+    best = optimize.linprog(-rows.sum(axis=0), -rows, np.zeros(len(rows)), bounds=(-1, 1))
+    return bool(best.fun < -1e-7)
+
+
+def fit_mixed_logistic(
+    outcome: pd.Series, predictors: pd.DataFrame, groups: pd.Series, *, prior_sd: float | None
+) -> MixedFit:
+    """Fit `outcome ~ predictors + (1 | groups)` at the mode of the Laplace posterior.
+
+    `prior_sd` is the width of a normal prior on each slope; None puts none on any coefficient.
+    """
+    design = _with_intercept(predictors)
+    likelihood = LaplaceLikelihood(outcome, design, groups)
+    precision = np.zeros(design.shape[1])
+    if prior_sd is not None:
+        precision = np.array([INTERCEPT_PRIOR_SD, *[prior_sd] * predictors.shape[1]]) ** -2.0
+
+    def loss(parameters: Vector) -> tuple[float, Vector]:
+        coefficients, log_sd = parameters[:-1], parameters[-1]
+        loglik, gradient = likelihood(coefficients, log_sd)
+        log_prior = SD_PRIOR_POWER * log_sd - precision @ coefficients**2 / 2
+        prior_gradient = np.append(-precision * coefficients, SD_PRIOR_POWER)
+        return -(loglik + log_prior), -(gradient + prior_gradient)
+
+    best = optimize.minimize(
+        loss,
+        np.zeros(len(precision) + 1),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[*[(None, None)] * len(precision), _LOG_SD_BOUNDS],
+        options={"ftol": 1e-14, "gtol": 1e-7, "maxcor": 30},
+    )
+    hessian = approx_fprime(best.x, lambda at: loss(at)[1], epsilon=1e-4, centered=True)
+    estimates, group_sd = best.x[:-1], float(np.exp(best.x[-1]))
+    errors, converged = np.full(len(estimates), np.nan), False
+    if np.linalg.eigvalsh(hessian).min() > 1e-8:
+        covariance = np.linalg.inv(hessian)
+        errors = np.sqrt(np.diag(covariance))[:-1]
+        converged = np.abs(covariance @ best.jac).max() < 1e-3
+
+    warning = None
+    if outcome.nunique() < 2:
+        warning = "every answer is the same"
+    elif prior_sd is None and is_separated(outcome, predictors):
+        warning = "the data are separated and there is no prior"
+    elif group_sd > LARGEST_RELIABLE_SD:
+        warning = "the groups differ too much for the Laplace approximation"
+    elif not converged:
+        warning = "the fit did not converge"
+    table = pd.DataFrame(
+        {"estimate": estimates, "se": errors, "p": 2 * stats.norm.sf(np.abs(estimates / errors))},
+        index=design.columns.rename("term"),
+    )
+    return MixedFit(table, group_sd, likelihood(estimates, best.x[-1])[0], warning)
+
+
+def likelihood_ratio(full: MixedFit, reduced: MixedFit) -> LikelihoodRatio:
+    """As R's `anova`: the priors are left out, and a difference below zero counts as zero."""
+    chisq = max(0.0, 2 * (full.loglik - reduced.loglik))
+    df = len(full.coefficients) - len(reduced.coefficients)
+    return LikelihoodRatio(chisq, df, float(stats.chi2.sf(chisq, df)))
+
+
+def _with_intercept(predictors: pd.DataFrame) -> pd.DataFrame:
+    design: pd.DataFrame = add_constant(predictors, has_constant="add")
+    return design.rename(columns={"const": "intercept"})

@@ -1,0 +1,32 @@
+"""Is a set of shares, one for each person or item, away from one half?"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+RESAMPLES = 10_000
+
+
+def wilcoxon_against_half(shares: ArrayLike, *, exact_ties: bool = False) -> float:
+    """Two-sided signed-rank p: normal approximation, continuity and tie correction, no zeros.
+
+    In floating point 1/3 and 2/3 are not equally far from 0.5, so R ranks them apart. That is
+    the default here too; `exact_ties` ranks them together. NaN when every share is one half.
+    """
+    differences = np.asarray(shares, dtype=float) - 0.5
+    if exact_ties:
+        differences = differences.round(12)
+    if not differences.any():
+        return math.nan
+    test = stats.wilcoxon(differences, zero_method="wilcox", correction=True, method="asymptotic")
+    return float(test.pvalue)
+
+
+def bootstrap_interval(values: ArrayLike, *, seed: int) -> tuple[float, float]:
+    """The 95% percentile interval of the mean. The order of the values does not matter."""
+    ordered = np.sort(np.asarray(values, dtype=float))
+    resamples = np.random.default_rng(seed).choice(ordered, (RESAMPLES, len(ordered)))
+    low, high = np.quantile(resamples.mean(axis=1), [0.025, 0.975])
+    return float(low), float(high)
