@@ -25,7 +25,7 @@ class MaskedModel:
         transformers.logging.disable_progress_bar()
         settings: dict[str, Any] = {"trust_remote_code": False}
         if not Path(model.name).is_dir():
-            # Fails at once without a hub, where transformers would retry file after file.
+            # Without a hub this fails once, where transformers would retry file after file.
             fetch_config(model.name, model.revision)
             settings["revision"] = model.revision
         with explained_failures(model.name):

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+SOURCES ?= $(wildcard ../shared/sources)
+PORT ?= 8000
+
+BIN := .venv/bin
+BUILD = $(BIN)/python -m semprobe.tasks.build \
+	$(if $(SOURCES),--sources "$(SOURCES)") $(if $(filter-out 0,$(FRESH)),--fresh)
+
+.PHONY: render record test lint serve setup
+
+render: setup
+	$(BUILD)
+
+record: setup
+	$(BUILD) --record
+
+test: setup
+	SOURCES="$(SOURCES)" $(BIN)/python -m pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+serve: setup
+	@test -d _site || $(MAKE) render
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _site
+
+setup: .venv/installed $(BIN)/quarto
+
+.venv/installed: constraints.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Python 3.11 or later is needed; name one with PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[book,dev]'
+	touch $@
+
+$(BIN)/quarto: scripts/install_quarto.py | .venv/installed
+	$(BIN)/python scripts/install_quarto.py

@@ -1,0 +1,42 @@
+project:
+  type: book
+  output-dir: _site
+  execute-dir: project
+
+book:
+  title: Events and Kinds
+  subtitle: What people and language models make of meaning, reproduced from the raw data
+  author: The Events and Kinds contributors
+  search: true
+  page-footer: >-
+    Prose: CC BY 4.0. Code: MIT. The original stimuli and data belong to their authors.
+  chapters:
+    - index.qmd
+    - part: Events
+      chapters:
+        - chapters/telicity.qmd
+        - chapters/telicity-methods.qmd
+        - chapters/telicity-results.qmd
+        - chapters/telicity-rerun.qmd
+    - part: The record
+      chapters:
+        - chapters/reproduction.qmd
+        - chapters/provenance.qmd
+        - chapters/references.qmd
+
+bibliography: references.bib
+lang: en-GB
+
+# No freeze: it watches a chapter's text, not the store that the chapter reads.
+execute:
+  echo: false
+  freeze: false
+  daemon: false
+
+format:
+  html:
+    theme: [default, book.scss]
+    html-math-method: mathml  # MathJax would come from another host
+    number-depth: 2
+    tbl-colwidths: false
+    code-overflow: wrap

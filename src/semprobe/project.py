@@ -1,0 +1,16 @@
+"""Where things are in a checkout of the book."""
+
+from pathlib import Path
+
+
+class Project:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.store = root / "data" / "store.duckdb"
+        self.scores = root / "data" / "scores"
+        self.results = root / "data" / "results"
+        self.published = root / "data" / "reference" / "published.csv"
+        self.examples = root / "data" / "examples.csv"
+        self.site = root / "_site"
+        self.work = root / "_build"
+        self.fresh_cache = self.work / "fresh-scores"

@@ -1,0 +1,1 @@
+"""What the chapters call: queries on the store, and the charts and tables drawn from them."""

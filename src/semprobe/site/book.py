@@ -1,0 +1,57 @@
+"""A chapter's view of the store."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from semprobe.errors import SemprobeError
+from semprobe.project import Project
+from semprobe.site.markup import Markup, callout
+from semprobe.store.database import query
+
+
+class UnsupportedFindingError(SemprobeError):
+    pass
+
+
+def finding(statement: str, supported: Any) -> None:
+    """Stop the build if the data no longer support what the prose nearby says.
+
+    `supported` is a truth value, or a column of them. No rows, or a null, is no support.
+    """
+    checks = pd.Series(supported, dtype="boolean")
+    if checks.empty or not checks.fillna(False).all():
+        raise UnsupportedFindingError(f"the data no longer support this: {statement}")
+
+
+class Book:
+    def __init__(self, root: Path | None = None) -> None:
+        self.project = Project(root or Path.cwd())
+        self.build = self.row("SELECT * FROM build")
+
+    def query(self, sql: str, **parameters: object) -> pd.DataFrame:
+        return query(self.project.store, sql, parameters)
+
+    def row(self, sql: str, **parameters: object) -> Any:
+        rows = self.query(sql, **parameters)
+        if len(rows) != 1:
+            raise SemprobeError(f"expected one row and got {len(rows)}: {sql} {parameters}")
+        return next(rows.itertuples(index=False))
+
+    def value(self, sql: str, **parameters: object) -> Any:
+        return self.row(sql, **parameters)[0]
+
+    def notice(self) -> Markup:
+        """Tells the reader what this build had to do without. Empty if it had everything."""
+        lacks = []
+        if not self.build.sources_reached:
+            lacks.append("The authors’ data could not be reached.")
+        if not self.build.models_reached:
+            lacks.append("The model hub could not be reached, so no score was checked again.")
+        if not self.build.analysed:
+            lacks.append("The numbers here are the recorded ones, and were not recomputed.")
+        if not lacks:
+            return Markup("")
+        link = "See [Provenance](/chapters/provenance.qmd)."
+        return callout("warning", "Built from recorded results", " ".join([*lacks, link]))

@@ -1,0 +1,58 @@
+"""What all charts share: colours, type, and drawing to SVG at build time."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import vl_convert
+
+# Okabe and Ito's colour-blind-safe set: warm for BERT, cool for RoBERTa, black for people.
+COLOURS = {
+    "People": "#000000",
+    "BERT-base": "#E69F00",
+    "BERT-large": "#D55E00",
+    "RoBERTa-base": "#56B4E9",
+    "RoBERTa-large": "#0072B2",
+}
+GUIDE = "#777777"
+
+_STYLE = {
+    "font": "Helvetica, Arial, Liberation Sans, sans-serif",
+    "view": {"stroke": "#dddddd"},
+    "axis": {
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "gridColor": "#eeeeee",
+        "domain": False,
+        "ticks": False,
+        "labelPadding": 6,
+    },
+    "header": {"labelFontSize": 13, "labelFontWeight": "bold", "title": None},
+    "legend": {"labelFontSize": 12, "orient": "top", "title": None, "symbolOpacity": 1},
+}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def draw(chart: Any) -> Drawing:
+    """As SVG, which needs no script in the reader's browser."""
+    return Drawing(vl_convert.vegalite_to_svg(chart.to_dict() | {"config": _STYLE}))
+
+
+def colour(rows: pd.DataFrame, *, legend: bool) -> alt.Color:
+    """By the `who` column, with a legend that lists only those who are in `rows`."""
+    shown = {name: value for name, value in COLOURS.items() if name in set(rows["who"])}
+    channel = alt.Color("who:N").scale(domain=list(shown), range=list(shown.values()))
+    return channel if legend else channel.legend(None)
+
+
+def in_order(column: pd.Series) -> list[str]:
+    return list(column.unique())

@@ -1,0 +1,51 @@
+"""Markdown for Quarto. Any HTML output would make it fetch scripts from another host."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Markup:
+    """Text that is Markdown already. Any other text is escaped."""
+
+    source: str
+
+    def _repr_markdown_(self) -> str:
+        return self.source or "<!-- -->"  # Quarto would print the repr in place of nothing
+
+
+def escape(text: object) -> str:
+    if isinstance(text, Markup):
+        return text.source
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", str(text).replace("\n", " "))
+
+
+def bold(text: object) -> Markup:
+    return Markup(f"**{escape(text)}**")
+
+
+def code(text: object) -> Markup:
+    return Markup(f"[{escape(text)}]{{.literal}}")
+
+
+def callout(kind: str, title: str, markdown: str) -> Markup:
+    return Markup(f'::: {{.callout-{kind} title="{title}"}}\n{markdown}\n:::')
+
+
+def table(rows: pd.DataFrame, *, numeric: Collection[str] = ()) -> Markup:
+    """A table with nulls left empty, and the `numeric` columns set to the right."""
+
+    def line(cells: Collection[object]) -> str:
+        return "| " + " | ".join(escape(cell) for cell in cells) + " |"
+
+    rule = "|" + "|".join("--:" if name in numeric else ":--" for name in rows.columns) + "|"
+    body = rows.astype(object).where(rows.notna(), "")
+    return Markup("\n".join([line(rows.columns), rule, *map(line, body.to_numpy())]))
+
+
+def first_of_run(column: pd.Series) -> pd.Series:
+    """Blank each value that repeats the one above, so that rows read as groups."""
+    return column.where(column != column.shift())

@@ -1,0 +1,217 @@
+"""The telicity charts."""
+
+from typing import Any
+
+import altair as alt
+
+from semprobe.site.book import Book
+from semprobe.site.charts import COLOURS, GUIDE, Drawing, colour, draw, in_order
+from semprobe.studies.telicity.changes import SAME_LOGPROB
+from semprobe.studies.telicity.design import UNITS
+
+_SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], labelFlush=False)
+_SHARE_SCALE = alt.Scale(domain=[0, 1], padding=10, nice=False)
+
+# People stand in both panels: their data are the same in each.
+_IN_PANELS = """
+    JOIN subjects USING (subject)
+    JOIN (VALUES ('released', 'Released data'), ('rerun', 'Our rerun')) AS panels(shows, panel)
+        ON version = shows OR subject = 'human'
+"""
+_PANEL = alt.Column("panel:N", sort=["Released data", "Our rerun"])
+
+_EFFECTS = """
+    SELECT subject, version, subjects.label AS who, effect, contrast, versions.label AS step_label
+    FROM telicity_effects
+    JOIN subjects USING (subject)
+    JOIN telicity_versions AS versions USING (version)
+    JOIN (VALUES
+        (1, 'np', 'Noun phrase'), (2, 'resultative', 'Resultative'),
+        (3, 'context', 'Context'), (4, 'unit', 'Time unit')
+    ) AS contrasts(place, cue, contrast) USING (cue)
+    ORDER BY place, position, step
+"""
+
+
+def shares_by_condition(book: Book, test: str, cue: str) -> Drawing:
+    """The paper's Figures 1 to 7: means and intervals, over the distribution of the groups."""
+    rows = book.query(
+        f"""
+        SELECT panel, subjects.label AS who, conditions.label AS condition,
+            predicted, mean, low, high, share, count / n AS weight
+        FROM (
+            SELECT * FROM telicity_means UNION ALL BY NAME
+            SELECT distributions.*, n FROM telicity_distributions AS distributions
+            JOIN telicity_means USING (subject, version, test, cue, condition)
+        )
+        JOIN telicity_conditions AS conditions USING (test, cue, condition) {_IN_PANELS}
+        WHERE test = $test AND cue = $cue
+        ORDER BY conditions.position, subjects.position, panel, share
+        """,
+        test=test,
+        cue=cue,
+    )
+    rows["heading"] = (rows["condition"] + "|theory: " + rows["predicted"]).fillna(
+        rows["condition"]
+    )
+
+    def across(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", title="Choices of “for”", axis=_SHARE_AXIS, scale=_SHARE_SCALE)
+
+    base = alt.Chart().encode(
+        y=alt.Y("who:N", title=None, sort=list(COLOURS)), color=colour(rows, legend=False)
+    )
+    height = alt.Size("weight:Q", legend=None).scale(type="sqrt", domain=[0, 1], range=[0, 22])
+    layers = [
+        alt.Chart().mark_rule(color=GUIDE, strokeDash=[3, 3]).encode(x=alt.datum(0.5)),
+        base.mark_tick(thickness=6, opacity=0.3).encode(x=across("share"), size=height),
+        base.mark_rule(strokeWidth=2.5).encode(x=across("low"), x2="high:Q"),
+        base.mark_circle(size=65, opacity=1).encode(x=across("mean")),
+    ]
+    heading = alt.Header(labelAngle=0, labelAlign="left", labelExpr="split(datum.value, '|')")
+    return draw(
+        alt.layer(*layers, data=rows)
+        .properties(width=230, height=alt.Step(22))
+        .facet(
+            row=alt.Row("heading:N", sort=in_order(rows["heading"]), header=heading),
+            column=_PANEL,
+            spacing={"row": 10, "column": 24},
+        )
+    )
+
+
+def shares_by_unit(book: Book) -> Drawing:
+    rows = book.query(
+        f"""
+        SELECT panel, label AS who, unit, mean, low, high FROM telicity_unit_means {_IN_PANELS}
+        ORDER BY position, panel, unit
+        """
+    )
+
+    def up(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", title="Choices of “for”", axis=_SHARE_AXIS, scale=_SHARE_SCALE)
+
+    base = alt.Chart().encode(
+        x=alt.X("unit:N", title=None, sort=list(UNITS), axis=alt.Axis(labelAngle=0)),
+        color=colour(rows, legend=True),
+    )
+    layers = [
+        base.mark_line(point=True).encode(y=up("mean")),
+        base.mark_rule().encode(y=up("low"), y2="high:Q"),
+    ]
+    return draw(alt.layer(*layers, data=rows).properties(width=290, height=240).facet(column=_PANEL))
+
+
+def effects(book: Book) -> Drawing:
+    """How far each cue moves each subject, before and after the rerun."""
+    rows = book.query(_EFFECTS).query("version in ['released', 'rerun']")
+    rows["data"] = rows["version"].map({"released": "Released data", "rerun": "Our rerun"})
+    base = alt.Chart().encode(
+        x=_effect_axis("Change in choices of “for” (percentage points)"),
+        y=alt.Y("who:N", title=None, sort=list(COLOURS)),
+        color=colour(rows, legend=False),
+    )
+    shape = alt.Shape("data:N").scale(
+        domain=["Released data", "Our rerun"], range=["circle", "diamond"]
+    )
+    fill = alt.FillOpacity("data:N").scale(domain=["Released data", "Our rerun"], range=[0, 1])
+    layers = [
+        alt.Chart().mark_rule(color=GUIDE).encode(x=alt.datum(0)),
+        base.mark_line(strokeWidth=1.5).encode(detail="who:N"),
+        base.mark_point(size=90, opacity=1).encode(
+            shape=shape, fillOpacity=fill, fill=alt.Fill(**colour(rows, legend=False).to_dict())
+        ),
+    ]
+    heading = alt.Header(labelAngle=0, labelAlign="left")
+    return draw(
+        alt.layer(*layers, data=rows)
+        .properties(width=420, height=alt.Step(19))
+        .facet(
+            row=alt.Row("contrast:N", sort=in_order(rows["contrast"]), header=heading), spacing=10
+        )
+    )
+
+
+def effects_by_step(book: Book) -> Drawing:
+    """The same effects for the base models, after each repair."""
+    rows = book.query(_EFFECTS).query("subject in ['human', 'bert-base', 'roberta-base']")
+    steps = in_order(rows.loc[rows["subject"] != "human", "step_label"])
+    base = alt.Chart().encode(x=_effect_axis("Change (points)"), color=colour(rows, legend=True))
+    layers = [
+        base.transform_filter("datum.subject == 'human'").mark_rule(strokeDash=[4, 3]),
+        base.transform_filter("datum.subject != 'human'")
+        .mark_line(point=True, orient="horizontal")
+        .encode(y=alt.Y("step_label:N", title=None).scale(domain=steps).sort(steps)),
+    ]
+    return draw(
+        alt.layer(*layers, data=rows)
+        .properties(width=230, height=160)
+        .facet(alt.Facet("contrast:N", sort=in_order(rows["contrast"])), columns=2)
+    )
+
+
+def spacing_gaps(book: Book) -> Drawing:
+    """How far RoBERTa's released probabilities are from ours, with and without the space."""
+    rows = book.query(
+        """
+        SELECT label AS who, power, power + 1 AS next_power,
+            if(version = 'rescored', 'Space lost', 'Ordinary spacing') AS spacing,
+            sum(count) / sum(sum(count)) OVER (PARTITION BY label, version) AS share
+        FROM telicity_gaps JOIN subjects USING (subject)
+        WHERE subject LIKE 'roberta%' GROUP BY label, version, power ORDER BY ALL
+        """
+    )
+    gap = alt.X("power:Q", title="Gap from the released log-probability").axis(
+        labelExpr="format(pow(10, datum.value), '~g')", values=[-6, -4, -2, 0, 2]
+    )
+    layers = [
+        alt.Chart()
+        .mark_rect(stroke="white")
+        .encode(
+            x=gap,
+            x2="next_power:Q",
+            y=alt.Y("share:Q", title="Sentences").axis(format="%", tickCount=3),
+            y2=alt.datum(0),
+            color=colour(rows, legend=False),
+        ),
+        alt.Chart()
+        .mark_rule(color=GUIDE, strokeDash=[3, 3])
+        .encode(x=alt.datum(alt.expr(f"log({SAME_LOGPROB}) / LN10"))),
+    ]
+    heading = alt.Header(labelAngle=0, labelAlign="left")
+    return draw(
+        alt.layer(*layers, data=rows)
+        .properties(width=230, height=100)
+        .facet(row=alt.Row("spacing:N", sort="descending", header=heading), column="who:N")
+    )
+
+
+def items_against_people(book: Book) -> Drawing:
+    rows = book.query(
+        """
+        SELECT label AS who, if(models.test = 'english', 'English', 'Novel words') AS test,
+            models.share_for AS model, people.share_for AS people
+        FROM telicity_item_shares AS models
+        JOIN subjects USING (subject)
+        JOIN telicity_item_shares AS people USING (item)
+        WHERE people.subject = 'human' AND models.subject != 'human'
+        ORDER BY position, item
+        """
+    )
+    axis = alt.Axis(format="%", values=[0, 0.5, 1])
+    points: Any = (
+        alt.Chart(rows)
+        .mark_circle(size=22, opacity=0.7)
+        .encode(
+            x=alt.X("people:Q", title="People", axis=axis, scale=_SHARE_SCALE),
+            y=alt.Y("model:Q", title="Model", axis=axis, scale=_SHARE_SCALE),
+            color=colour(rows, legend=False),
+        )
+    )
+    return draw(
+        points.properties(width=135, height=135).facet(row="test:N", column="who:N", spacing=12)
+    )
+
+
+def _effect_axis(title: str) -> alt.X:
+    return alt.X("effect:Q", title=title).axis(labelExpr="format(datum.value * 100, 'd')")

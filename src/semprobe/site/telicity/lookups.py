@@ -1,0 +1,59 @@
+"""Single results for the prose of the telicity chapters."""
+
+from typing import Any
+
+import pandas as pd
+
+from semprobe.site.book import Book
+from semprobe.site.words import listed
+
+
+class TelicityBook(Book):
+    def fact(self, name: str) -> float:
+        return float(self.value("SELECT value FROM telicity_facts WHERE name = $name", name=name))
+
+    def means(self, test: str, cue: str, condition: str) -> pd.DataFrame:
+        """The strict measure, indexed by version and subject."""
+        return self._indexed(
+            "SELECT * FROM telicity_means"
+            " WHERE test = $test AND cue = $cue AND condition = $condition",
+            test=test,
+            cue=cue,
+            condition=condition,
+        )
+
+    def people(self, test: str, cue: str, condition: str) -> Any:
+        return self.means(test, cue, condition).loc["released"].loc["human"]
+
+    def fits(self, cue: str, term: str) -> pd.DataFrame:
+        """The main fits with one term's estimates, indexed by version and subject."""
+        return self._indexed(
+            "SELECT * FROM telicity_fits"
+            " JOIN telicity_coefficients USING (subject, version, cue, prior)"
+            " WHERE is_main AND cue = $cue AND term = $term",
+            cue=cue,
+            term=term,
+        )
+
+    def effects(self, cue: str) -> pd.Series:
+        return self._indexed("SELECT * FROM telicity_effects WHERE cue = $cue", cue=cue)["effect"]
+
+    def standing(self, claim: str, version: str) -> set[str]:
+        """The subjects for whom a claim stands."""
+        rows = self.query(
+            "SELECT subject FROM telicity_checks"
+            " WHERE claim = $claim AND version = $version AND outcome IN ('supports', 'prior')",
+            claim=claim,
+            version=version,
+        )
+        return set(rows["subject"])
+
+    def verdict(self, claim: str) -> str:
+        return str(self.value("SELECT verdict FROM telicity_claims WHERE claim = $c", c=claim))
+
+    def names(self, subjects: Any) -> str:
+        rows = self.query("SELECT subject, label FROM subjects ORDER BY position")
+        return listed(rows.loc[rows["subject"].isin(list(subjects)), "label"])
+
+    def _indexed(self, sql: str, **parameters: object) -> pd.DataFrame:
+        return self.query(sql, **parameters).set_index(["version", "subject"]).sort_index()

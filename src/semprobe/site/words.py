@@ -1,0 +1,38 @@
+"""Numbers and lists as a reader expects them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}".replace("-", "−")
+
+
+def count(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def decimal(value: float, places: int = 2) -> str:
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    if pd.isna(p):
+        return "no p"
+    # No-break spaces, so that a narrow column does not split it.
+    relation, digits = ("<", 0.001) if p < 0.001 else ("=", p)
+    return f"p\u202f{relation}\u202f" + f"{digits:.3f}".removeprefix("0")
+
+
+def scientific(value: float) -> str:
+    """Three significant digits, in the notation of the reproduction report."""
+    if 0.001 <= value < 1000:
+        return f"{value:#.3g}".rstrip(".")
+    mantissa, exponent = f"{value:.2e}".split("e")
+    return f"{mantissa}e{int(exponent)}" if value else "0"
+
+
+def listed(names: Iterable[object]) -> str:
+    *others, last = [str(name) for name in names] or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last

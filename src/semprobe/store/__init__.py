@@ -1,0 +1,1 @@
+"""The DuckDB store, and the results that are recorded beside it."""

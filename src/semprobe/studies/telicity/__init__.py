@@ -1,0 +1,1 @@
+"""Zhao, Ngui, Hartley and Bethard (2021): telicity in people and masked models."""

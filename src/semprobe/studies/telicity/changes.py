@@ -1,0 +1,58 @@
+"""How our scores compare with the released ones, and what each repair changes."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from semprobe.studies.telicity import design
+from semprobe.studies.telicity.choices import model_chose_for
+from semprobe.studies.telicity.trials import Trials
+
+# Two probabilities count as the same when their logs are this close, which is within 1%.
+SAME_LOGPROB = 0.01
+_SMALLEST_GAP = 1e-7
+
+
+def change_tables(trials: Trials) -> dict[str, pd.DataFrame]:
+    tests = {
+        "english": trials.item_scores.set_index("item"),
+        "novel": trials.novel_scores.set_index(["template", "verb", "noun", "unit"]),
+    }
+    changes, gaps = [], []
+    for test, scores in tests.items():
+        for subject, rows in scores.groupby("subject"):
+            versions = {str(name): group for name, group in rows.groupby("version")}
+            steps = pairwise(name for name in design.VERSIONS if name in versions)
+            from_released = [("released", name) for name in ("rescored", "spaced", "rerun")]
+            for earlier, later in dict.fromkeys([*steps, *from_released]):
+                key = {"subject": subject, "test": test, "earlier": earlier, "later": later}
+                pairs = _compare(versions[earlier], versions[later])
+                changes.append(
+                    key
+                    | {
+                        "sentences": len(pairs),
+                        "same": (pairs["gap"] <= SAME_LOGPROB).sum(),
+                        "flipped": pairs["flipped"].sum(),
+                    }
+                )
+                if earlier == "released" and later in ("rescored", "spaced"):
+                    powers = np.floor(np.log10(pairs["gap"].clip(lower=_SMALLEST_GAP)))
+                    gaps += [
+                        {"subject": subject, "test": test, "version": later}
+                        | {"power": power, "count": count}
+                        for power, count in pd.Series(powers).astype(int).value_counts().items()
+                    ]
+    return {"telicity_changes": pd.DataFrame(changes), "telicity_gaps": pd.DataFrame(gaps)}
+
+
+def _compare(earlier: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
+    """For each sentence in both: the larger gap in log-probability, and whether choice differs."""
+    earlier, later = earlier.align(later, join="inner", axis=0)
+    ratios = later[["p_for", "p_in"]] / earlier[["p_for", "p_in"]]
+    return pd.DataFrame(
+        {
+            "gap": ratios.apply(np.log).abs().max(axis=1),
+            "flipped": model_chose_for(earlier) != model_chose_for(later),
+        }
+    )

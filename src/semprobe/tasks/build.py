@@ -1,0 +1,187 @@
+"""Build the store, then the site. `make render` runs this from the root of a checkout."""
+
+import argparse
+import shutil
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from platform import python_version
+
+import pandas as pd
+
+from semprobe.cli import reporting_errors
+from semprobe.errors import UnreachableError
+from semprobe.project import Project
+from semprobe.published import read_published
+from semprobe.scoring.cache import ScoreCache
+from semprobe.scoring.models import MODELS
+from semprobe.scoring.recorded import RecordedScores
+from semprobe.scoring.tokens import FILLED
+from semprobe.store.database import write_store
+from semprobe.store.recorded import (
+    RecordedResults,
+    as_recorded,
+    drifted,
+    read_results,
+    write_results,
+)
+from semprobe.studies.telicity import design, reproduction
+from semprobe.studies.telicity.analysis import analyse
+from semprobe.studies.telicity.claims import claim_tables
+from semprobe.studies.telicity.source import SOURCE
+from semprobe.studies.telicity.trials import collect_trials
+from semprobe.tasks.book_scores import BookScores
+from semprobe.tasks.choose import clozes_by_row
+from semprobe.tasks.render import quarto_version, render_site
+from semprobe.upstream import obtain
+
+_PACKAGES = (
+    *("semprobe", "torch", "transformers", "tokenizers", "numpy", "scipy", "statsmodels"),
+    *("pandas", "duckdb", "altair", "vl-convert-python"),
+)
+
+Tables = dict[str, pd.DataFrame]
+
+
+def build_store(project: Project, sources: Path | None, *, fresh: bool, record: bool) -> None:
+    """Build from the sources and models where they can be reached, else from recorded results."""
+    strict = fresh or record
+    # A fresh build has a cache of its own, so that it too can resume after a kill.
+    cache = ScoreCache(project.fresh_cache if fresh else None)
+    scores = BookScores(None if fresh else RecordedScores(project.scores), cache)
+    folder = trials = None
+    models_reached = True
+
+    try:
+        folder = obtain(SOURCE, sources)
+    except UnreachableError as error:
+        _go_without(error, "every result is the recorded one", strict=strict)
+    try:
+        _score_examples(project, scores)
+        if folder:
+            _say("Reading the sources and scoring what is not recorded")
+            trials = collect_trials(folder, scores)
+        _say("Rescoring a sample on the base models")
+        for key in design.BASE_MODEL_KEYS:
+            scores.recheck(MODELS[key])
+    except UnreachableError as error:
+        _go_without(error, "the recorded scores are used without a check", strict=strict)
+        models_reached = False
+    summary = scores.summary()
+    _report_scores(summary, record=record)
+
+    packages = _package_versions()
+    if trials:
+        _say("Running the analyses")
+        results = {name: as_recorded(table) for name, table in analyse(trials).items()}
+        if record:
+            scores.record(RecordedScores(project.scores))
+            write_results(project.results, RecordedResults(results, packages))
+        # Only to compare with, so a build that has the sources can do without them.
+        exists = project.results.exists()
+        recorded = read_results(project.results) if exists else RecordedResults({}, {})
+    else:
+        recorded = read_results(project.results)
+        results = recorded.tables
+    drift = drifted(results, recorded.tables)
+    if drift:
+        _say(f"NOTE: these differ from data/results: {', '.join(drift)}")
+
+    state = {
+        "fresh": fresh,
+        "sources_reached": folder is not None,
+        "models_reached": models_reached,
+        "analysed": trials is not None,
+        "drifted": drift,
+    }
+    write_store(
+        project.store,
+        {
+            "subjects": _subjects(),
+            **design.design_tables(),
+            **(trials.tables() if trials else {}),
+            **results,
+            **claim_tables(results),
+            "reproduction": _reproduction(project, results),
+            "build": pd.DataFrame([state]),
+            "build_sources": pd.DataFrame(
+                [(SOURCE.repository, SOURCE.commit, len(SOURCE.files))],
+                columns=["repository", "commit", "files"],
+            ),
+            "build_scores": summary,
+            "build_packages": pd.DataFrame(
+                [(name, ours, recorded.packages.get(name)) for name, ours in packages.items()],
+                columns=["package", "version", "recorded_with"],
+            ),
+        },
+    )
+    if fresh:
+        shutil.rmtree(project.fresh_cache)
+
+
+def _go_without(error: UnreachableError, consequence: str, *, strict: bool) -> None:
+    if strict:
+        raise UnreachableError(f"{error}; FRESH=1 and `make record` cannot do without it")
+    _say(f"NOTE: {error}, so {consequence}")
+
+
+def _score_examples(project: Project, scores: BookScores) -> None:
+    """Our own sentences: the chapters score them live, and even a build with no sources can."""
+    rows = clozes_by_row(pd.read_csv(project.examples), design.OPTIONS)
+    for key in design.BASE_MODEL_KEYS:
+        scores(MODELS[key], [cloze for row in rows for cloze in row], FILLED)
+
+
+def _report_scores(summary: pd.DataFrame, *, record: bool) -> None:
+    if summary.empty:
+        return
+    totals = summary[["recorded", "cached", "computed", "rechecked"]].sum()
+    _say("Scores: " + ", ".join(f"{count:,} {origin}" for origin, count in totals.items()))
+    if not record and totals["cached"] + totals["computed"]:
+        _say("`make record` writes new scores to data/scores")
+
+
+def _subjects() -> pd.DataFrame:
+    return pd.DataFrame(
+        [
+            (design.HUMAN, "People", None, None),
+            *((model.key, model.label, model.name, model.revision) for model in MODELS.values()),
+        ],
+        columns=["subject", "label", "repository", "revision"],
+    ).reset_index(names="position")
+
+
+def _reproduction(project: Project, results: Tables) -> pd.DataFrame:
+    return pd.DataFrame(
+        reproduction.reproduce(figure, results)
+        if figure.paper == reproduction.PAPER
+        else figure.beside(None, always="This book does not cover that paper yet.")
+        for figure in read_published(project.published)
+    ).reset_index(names="position")
+
+
+def _package_versions() -> dict[str, str]:
+    programs = {"Python": python_version(), "Quarto": quarto_version()}
+    return programs | {package: version(package) for package in _PACKAGES}
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sources", type=Path, help="a folder of checkouts; default: download")
+    parser.add_argument("--fresh", action="store_true", help="use no recorded or cached score")
+    parser.add_argument("--record", action="store_true", help="write data/, and render nothing")
+    arguments = parser.parse_args()
+    project = Project(Path.cwd())
+    sources = arguments.sources and arguments.sources.expanduser()
+    build_store(project, sources, fresh=arguments.fresh, record=arguments.record)
+    if not arguments.record:
+        render_site(project)
+        _say("The site is in _site/; `make serve` shows it")
+
+
+if __name__ == "__main__":
+    sys.exit(reporting_errors(main))

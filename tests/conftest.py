@@ -1,0 +1,99 @@
+import os
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from semprobe.errors import UnreachableError
+from semprobe.project import Project
+from semprobe.scoring.masked import MaskedModel
+from semprobe.scoring.models import MODELS
+from semprobe.studies.telicity.source import SOURCE
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=25)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEMPROBE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    return Project(ROOT)
+
+
+@pytest.fixture(scope="session")
+def copy_checkout(tmp_path_factory):
+    def copy():
+        root = tmp_path_factory.mktemp("checkout")
+        for name in ("data", "chapters"):
+            shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("*.duckdb"))
+        for name in ("_quarto.yml", "index.qmd", "book.scss", "references.bib"):
+            shutil.copy(ROOT / name, root)
+        return Project(root)
+
+    return copy
+
+
+@pytest.fixture(scope="session")
+def real_sources():
+    folder = Path(os.environ.get("SOURCES", ROOT.parent / "shared/sources")).expanduser()
+    if not (folder / SOURCE.name).is_dir():
+        pytest.skip("the authors' files are not here; name their folder with SOURCES=DIR")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def dead_url():
+    """A loopback port that is ours, and on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(scope="session")
+def base_models():
+    try:
+        return {key: MaskedModel(MODELS[key]) for key in ("bert-base", "roberta-base")}
+    except UnreachableError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def make_small_model(tmp_path_factory):
+    """A real BERT with few, random weights, for tests that are not about the numbers."""
+    import torch
+    import transformers
+
+    words = "[PAD] [UNK] [CLS] [SEP] [MASK] ana bo ran sat for in on an hour day a . , ##s"
+    vocabulary = {word: i for i, word in enumerate([*words.split(), *map(str, range(100))])}
+
+    def make(seed=0, kind=transformers.BertForMaskedLM, folder=None):
+        folder = folder or tmp_path_factory.mktemp("model")
+        torch.manual_seed(seed)
+        config = transformers.BertConfig(
+            vocab_size=len(vocabulary),
+            hidden_size=16,
+            num_hidden_layers=1,
+            num_attention_heads=2,
+            intermediate_size=16,
+            max_position_embeddings=32,
+            initializer_range=0.5,
+        )
+        kind(config).save_pretrained(folder)
+        transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+        return str(folder)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def small_model(make_small_model):
+    return make_small_model()

@@ -1,0 +1,154 @@
+"""Whole builds of the store, from the authors' files where they are present."""
+
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+from semprobe.errors import SemprobeError, UnreachableError
+from semprobe.site.book import Book
+from semprobe.store.recorded import read_results
+from semprobe.studies.telicity.source import SOURCE
+from semprobe.tasks.build import build_store
+
+BLME_CUES = {"t2": "unit", "t3": "np", "t4": "resultative", "t5": "context"}
+BLME_TERMS = {
+    "(Intercept)": "intercept",
+    "unit1": "second-hour",
+    "unit2": "hour-week",
+    "unit3": "week-year",
+    "t3 cond1": "bare-a",
+    "t3 cond2": "a-number",
+    "t4 cond1": "base-resultative",
+    "t5 cond1": "atelic-telic",
+}
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch, dead_url):
+    monkeypatch.setenv("SEMPROBE_SOURCES_URL", dead_url)
+
+
+@pytest.fixture(scope="module")
+def built(copy_checkout, tmp_path_factory, dead_url, base_models):
+    """Each kind of build, made once."""
+    books = {}
+
+    def build(sources):
+        if sources not in books:
+            project = copy_checkout()
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("SEMPROBE_CACHE", str(tmp_path_factory.mktemp("cache")))
+                patch.setenv("SEMPROBE_SOURCES_URL", dead_url)
+                build_store(project, sources, fresh=False, record=False)
+            books[sources] = Book(project.root)
+        return books[sources]
+
+    return build
+
+
+@pytest.fixture(params=["from sources", "from recorded results"])
+def book(request, built):
+    from_sources = request.param == "from sources"
+    return built(request.getfixturevalue("real_sources") if from_sources else None)
+
+
+def test_the_mixed_model_agrees_with_blme(book):
+    blme = pd.read_csv(book.project.published.with_name("blme.csv"))
+    blme = blme.assign(
+        cue=blme["table"].map(BLME_CUES),
+        prior=blme["fixed_prior"].replace("normal", "2.5"),
+        term=blme["term"].map(BLME_TERMS).fillna((blme["table"] + " " + blme["term"]).map(BLME_TERMS)),
+    )
+    ours = book.query(
+        "SELECT * FROM telicity_fits JOIN telicity_coefficients"
+        " USING (subject, version, cue, prior) WHERE version = 'released'"
+    )
+    both = blme.merge(ours, on=["subject", "cue", "prior", "term"], suffixes=("_r", ""))
+    assert len(both) == len(blme)
+    assert list(both["n"]) == list(both["n_r"])
+    assert (both["estimate"] - both["estimate_r"]).abs().max() < 0.01
+    assert (both["se"] / both["se_r"] - 1).abs().max() < 0.02
+    for factor in ("cue", "unit"):
+        assert (both[f"{factor}_chisq"] - both[f"drop_{factor}_chisq"]).abs().max() < 0.1
+    has_flat_fit = both.groupby(["subject", "cue"])["prior"].transform(lambda p: "flat" in set(p))
+    assert list(both["separated"]) == list(~has_flat_fit)
+
+
+def test_the_fit_that_blme_cannot_make_is_marked_unreliable(book):
+    unreliable = book.query(
+        "SELECT subject, cue FROM telicity_fits"
+        " WHERE is_main AND version = 'released' AND warning IS NOT NULL"
+    )
+    assert unreliable.to_numpy().tolist() == [["bert-base", "context"]]
+
+
+def test_every_published_figure_is_reported_and_the_human_ones_match(book):
+    report = book.query("SELECT * FROM reproduction ORDER BY position")
+    assert list(report["id"]) == list(pd.read_csv(book.project.published)["id"])
+    telicity = report[report["paper"] == "zhao2021"]
+    people = telicity["subject"] == "human"
+    assert telicity["reproduced"].notna().all()
+    assert list(telicity["rerun"].isna()) == list(people)
+    assert (telicity.loc[people, "status"] == "match").mean() >= 0.9
+
+
+def test_the_recorded_scores_and_results_are_complete_and_current(built, real_sources):
+    book = built(real_sources)
+    assert book.build.analysed
+    assert list(book.build.drifted) == []
+    assert book.value("SELECT sum(computed + cached) FROM build_scores") == 0
+    rechecked = book.query("SELECT DISTINCT subject FROM build_scores WHERE rechecked >= 100")
+    assert set(rechecked["subject"]) == {"bert-base", "roberta-base"}
+
+
+def test_no_response_id_or_stimulus_is_recorded(built, real_sources, checkout):
+    book = built(real_sources)
+    export = real_sources / SOURCE.name / "English_test/data/Telicity_Probing_Final.csv"
+    ids = set(pd.read_csv(export)["ResponseId"][2:])
+    for name in book.query("SELECT table_name FROM duckdb_tables()")["table_name"]:
+        assert not book.query(f"SELECT * FROM {name}").astype(str).isin(ids).any(axis=None)
+    recorded = "".join(t.to_csv() for t in read_results(checkout.results).tables.values())
+    assert "John" not in recorded
+
+
+def test_a_build_without_the_sources_says_so(built):
+    book = built(None)
+    assert not book.build.analysed
+    assert book.build.models_reached
+    assert book.value("SELECT count(*) FROM telicity_responses") == 0
+    assert "could not be reached" in book.notice().source
+
+
+def test_a_score_that_is_not_recorded_is_computed(copy_checkout, base_models):
+    project = copy_checkout()
+    with project.examples.open("a") as file:
+        file.write("Bo hummed ___ a week.,for\n")
+    build_store(project, None, fresh=False, record=False)
+    assert Book(project.root).value("SELECT sum(computed) FROM build_scores") == 4
+
+
+def test_a_recorded_score_that_is_off_fails_the_build(copy_checkout, base_models):
+    project = copy_checkout()
+    path = project.scores / "roberta-base.masked-v1.json"
+    record = json.loads(path.read_text())
+    record["scores"] = {digest: score + 0.002 for digest, score in record["scores"].items()}
+    path.write_text(json.dumps(record))
+    with pytest.raises(SemprobeError, match="RoBERTa-base now gives"):
+        build_store(project, None, fresh=False, record=False)
+    assert not project.store.exists()
+
+
+def test_a_fresh_build_fails_without_the_sources(copy_checkout):
+    with pytest.raises(UnreachableError, match="FRESH=1"):
+        build_store(copy_checkout(), None, fresh=True, record=False)
+
+
+def test_a_truncated_source_stops_the_build(copy_checkout, real_sources, tmp_path):
+    copy = tmp_path / SOURCE.name
+    shutil.copytree(real_sources / SOURCE.name, copy, copy_function=shutil.copyfile)
+    export = copy / "Novel_test/data/human/L1.csv"
+    export.write_bytes(export.read_bytes()[:-500])
+    with pytest.raises(SemprobeError, match=r"L1\.csv is changed or truncated"):
+        build_store(copy_checkout(), tmp_path, fresh=False, record=False)

@@ -1,0 +1,88 @@
+import subprocess
+import sys
+
+import pytest
+
+from semprobe.errors import SemprobeError
+from semprobe.scoring.cache import ScoreCache
+from semprobe.scoring.cloze import Cloze
+from semprobe.scoring.models import MODELS, Model, resolve
+from semprobe.scoring.recorded import RecordedScores
+from semprobe.scoring.scorer import Scorer
+
+CLOZES = [Cloze.parse(f"Ana ran {a} ___ {b} hours.", "for") for a in range(20) for b in range(20)]
+
+
+def scorer(folder):
+    return Scorer(resolve(folder), cache=ScoreCache())
+
+
+def test_a_second_run_computes_nothing(small_model):
+    first, second = scorer(small_model), scorer(small_model)
+    assert first.score(CLOZES) == second.score(CLOZES)
+    assert (first.computed, second.computed) == (len(CLOZES), 0)
+
+
+def test_new_weights_in_the_same_folder_get_their_own_scores(make_small_model, tmp_path):
+    before = scorer(make_small_model(seed=1, folder=tmp_path / "model")).score(CLOZES[:3])
+    after = scorer(make_small_model(seed=2, folder=tmp_path / "model")).score(CLOZES[:3])
+    assert before != pytest.approx(after, abs=0.01)
+
+
+def test_a_killed_run_resumes_after_its_last_batch(small_model):
+    killed_in_second_batch = f"""
+import os, signal
+from semprobe.scoring.cache import ScoreCache
+from semprobe.scoring.cloze import Cloze
+from semprobe.scoring.models import resolve
+from semprobe.scoring.scorer import Scorer
+
+class Fatal(ScoreCache):
+    def write(self, *arguments):
+        super().write(*arguments)
+        self.write = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+
+Scorer(resolve({small_model!r}), cache=Fatal()).score({CLOZES!r})
+"""
+    assert subprocess.run([sys.executable, "-c", killed_in_second_batch]).returncode == -9
+    resumed = scorer(small_model)
+    scores = resumed.score(CLOZES)
+    assert 0 < resumed.computed < len(CLOZES)
+    assert scores == pytest.approx(Scorer(resumed.model, cache=None).score(CLOZES), abs=1e-4)
+
+
+def test_two_processes_can_write_at_once():
+    writer = """
+import sys
+from semprobe.scoring.cache import ScoreCache
+from semprobe.scoring.models import MODELS
+for i in range(100):
+    ScoreCache().write(MODELS["bert-base"], "m", {f"{sys.argv[1]}{i}": -i})
+"""
+    runs = [subprocess.Popen([sys.executable, "-c", writer, name]) for name in "ab"]
+    assert [run.wait() for run in runs] == [0, 0]
+    written = {f"{name}{i}": -i for name in "ab" for i in range(100)}
+    assert ScoreCache().read(MODELS["bert-base"], "m", written) == written
+    assert ScoreCache().read(MODELS["bert-large"], "m", written) == {}
+    assert ScoreCache().read(MODELS["bert-base"], "other", written) == {}
+
+
+def test_a_damaged_cache_is_named(own_cache):
+    own_cache.mkdir()
+    ScoreCache().path.write_text("not a database, and long enough to have a header")
+    with pytest.raises(SemprobeError, match=r"scores-v1\.sqlite"):
+        ScoreCache().read(MODELS["bert-base"], "m", ["a"])
+
+
+def test_recorded_scores_are_sorted_and_tied_to_their_revision(tmp_path):
+    recorded, model = RecordedScores(tmp_path), Model("a/b", "one", "key")
+    recorded.write(model, "m", {"b": -2.5, "a": -1.0})
+    assert list(recorded.read(model, "m").items()) == [("a", -1.0), ("b", -2.5)]
+    assert recorded.read(Model("a/b", "two", "key"), "m") == {}
+
+
+@pytest.mark.parametrize("text", ['{"format": 1, "sco', '{"format": 2, "scores": {}}'])
+def test_recorded_scores_that_cannot_be_read_are_named(tmp_path, text):
+    (tmp_path / "key.m.json").write_text(text)
+    with pytest.raises(SemprobeError, match=r"key\.m\.json"):
+        RecordedScores(tmp_path).read(Model("a/b", "one", "key"), "m")

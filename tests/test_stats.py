@@ -1,0 +1,105 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import integrate, optimize, stats
+from scipy.special import expit
+
+from semprobe.stats.contrasts import sliding_contrasts
+from semprobe.stats.laplace import LaplaceLikelihood
+from semprobe.stats.mixed import fit_mixed_logistic, is_separated, likelihood_ratio
+from semprobe.stats.shares import bootstrap_interval, wilcoxon_against_half
+
+
+def simulate(*, groups=60, each=40, sd=1.0, slope=0.8):
+    random = np.random.default_rng(1)
+    group = pd.Series(np.repeat(np.arange(groups), each))
+    predictors = pd.DataFrame({"x": np.resize([-1.0, 1.0], len(group))})
+    log_odds = 0.3 + slope * predictors["x"] + random.normal(0, sd, groups)[group]
+    return expit(log_odds) > random.random(len(group)), predictors, group
+
+
+def test_wilcoxon_drops_zeros_and_corrects_for_ties_and_continuity():
+    # Ranks 2, 2, 2 (one negative), 4.5 and 4.5; the mean of the statistic is 7.5.
+    variance = 5 * 6 * 11 / 24 - ((27 - 3) + (8 - 2)) / 48
+    expected = 2 * stats.norm.sf((13 - 7.5 - 0.5) / math.sqrt(variance))
+    assert wilcoxon_against_half([0.5, 0.25, 0.75, 0.75, 1, 1]) == pytest.approx(expected)
+    assert math.isnan(wilcoxon_against_half([0.5, 0.5]))
+
+
+def test_exact_ties_rank_a_third_and_two_thirds_together():
+    thirds, quarters = [1 / 3, 2 / 3, 2 / 3, 1], [1 / 4, 3 / 4, 3 / 4, 1]
+    assert wilcoxon_against_half(thirds, exact_ties=True) == wilcoxon_against_half(quarters)
+    assert wilcoxon_against_half(thirds) != wilcoxon_against_half(quarters)
+
+
+def test_the_bootstrap_is_seeded_and_near_the_normal_interval():
+    values = np.random.default_rng(0).random(400)
+    interval = bootstrap_interval(values, seed=1)
+    assert interval == bootstrap_interval(values[::-1], seed=1)
+    assert interval != bootstrap_interval(values, seed=2)
+    normal = stats.norm.interval(0.95, values.mean(), stats.sem(values))
+    assert interval == pytest.approx(normal, abs=0.002)
+
+
+@given(st.lists(st.floats(-5, 5), min_size=2, max_size=6))
+def test_a_sliding_coefficient_is_a_neighbouring_difference_over_n(means):
+    levels = list("abcdef")[: len(means)]
+    design = sliding_contrasts(pd.Series(levels), levels).assign(intercept=1)
+    coefficients = np.linalg.solve(design, means)
+    assert coefficients[:-1] == pytest.approx(np.diff(means) / len(means), abs=1e-9)
+
+
+def test_an_unknown_level_is_refused():
+    with pytest.raises(ValueError, match="'c'"):
+        sliding_contrasts(pd.Series(["a", "c"]), ["a", "b"])
+
+
+@given(st.floats(-6, 6), st.floats(-2, 2.5))
+def test_the_gradient_is_that_of_the_likelihood(slope, log_sd):
+    likelihood = LaplaceLikelihood(*simulate(groups=6, each=10))
+    numeric = optimize.approx_fprime([slope, log_sd], lambda at: likelihood(at[:1], at[1])[0], 1e-6)
+    assert likelihood(np.array([slope]), log_sd)[1] == pytest.approx(numeric, abs=1e-3)
+
+
+def test_laplace_is_close_to_the_integral_for_a_large_group():
+    outcome, predictors, group = simulate(groups=1, each=200)
+
+    def density(intercept):
+        p = expit(0.7 * predictors["x"] + intercept)
+        return np.where(outcome, p, 1 - p).prod() * stats.norm.pdf(intercept, scale=1.5)
+
+    exact = math.log(integrate.quad(density, -4, 4, epsabs=0)[0])
+    laplace, _ = LaplaceLikelihood(outcome, predictors, group)(np.array([0.7]), math.log(1.5))
+    assert laplace == pytest.approx(exact, abs=0.01)
+
+
+def test_a_fit_recovers_what_was_simulated():
+    outcome, predictors, group = simulate()
+    full = fit_mixed_logistic(outcome, predictors, group, prior_sd=None)
+    estimate, se, _ = full.coefficients.loc["x"]
+    assert abs(estimate - 0.8) < 2 * se < 0.12
+    assert full.group_sd == pytest.approx(1, abs=0.2)
+    assert full.warning is None
+    test = likelihood_ratio(full, fit_mixed_logistic(outcome, predictors[[]], group, prior_sd=None))
+    assert (test.df, test.chisq) == (1, pytest.approx((estimate / se) ** 2, rel=0.15))
+
+
+def test_separation_is_detected_and_a_prior_tames_it():
+    outcome, predictors, group = simulate(groups=20, each=10)
+    assert not is_separated(outcome, predictors)
+    outcome |= predictors["x"] > 0
+    assert is_separated(outcome, predictors)
+    assert "separated" in fit_mixed_logistic(outcome, predictors, group, prior_sd=None).warning
+    narrow, wide = (fit_mixed_logistic(outcome, predictors, group, prior_sd=sd) for sd in (1, 5))
+    assert narrow.warning is None
+    assert 0 < narrow.coefficients["estimate"]["x"] < wide.coefficients["estimate"]["x"]
+
+
+def test_unreliable_fits_say_why():
+    outcome, predictors, group = simulate(each=8, sd=60)
+    assert "Laplace" in fit_mixed_logistic(outcome, predictors, group, prior_sd=None).warning
+    assert "same" in fit_mixed_logistic(outcome | True, predictors, group, prior_sd=2.5).warning

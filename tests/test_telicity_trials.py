@@ -1,0 +1,122 @@
+import pytest
+import telicity_files
+
+from semprobe.errors import SemprobeError
+from semprobe.studies.telicity.analysis import analyse
+from semprobe.studies.telicity.people import read_people
+from semprobe.studies.telicity.stems import stem_by_rule
+from semprobe.studies.telicity.trials import collect_trials
+
+
+def by_method(model, clozes, method):
+    """Prefers "for", unless the space is lost."""
+    preferred = "in" if "lost" in method.name else "for"
+    return [-1.0 if cloze.option == preferred else -3.0 for cloze in clozes]
+
+
+@pytest.fixture(scope="module")
+def trials(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    telicity_files.write_study(folder)
+    return collect_trials(folder, by_method)
+
+
+@pytest.fixture(scope="module")
+def results(trials):
+    return analyse(trials)
+
+
+def novel(trials, version, subject="roberta-base"):
+    scores = trials.novel_scores
+    rows = scores[(scores["version"] == version) & (scores["subject"] == subject)]
+    return rows.set_index(["template", "verb", "noun", "unit"]).sort_index()
+
+
+def test_exactly_ninety_percent_on_fillers_passes_and_less_does_not(trials, results):
+    participants = trials.people.participants.set_index("participant")
+    assert list(participants.loc["novel1-p09", ["filler_accuracy", "included"]]) == [0.9, True]
+    assert list(participants.loc["novel1-p10", ["filler_accuracy", "included"]]) == [0.8, False]
+    people = results["telicity_means"].query("subject == 'human'")
+    assert set(zip(people["test"], people["n"], strict=True)) == {("english", 9), ("novel", 18)}
+
+
+def test_no_response_id_reaches_a_table(trials, results):
+    for table in (trials.tables() | results).values():
+        assert "R_private" not in table.to_csv()
+
+
+def test_released_arrays_are_read_by_unit_then_verb_then_noun(trials):
+    p_for = novel(trials, "released")["p_for"]
+    assert p_for[7, 5, 3, "week"] == telicity_files.released_p_for(unit=4, verb=4, noun=2)
+    assert p_for[24, 2, 0, "decade"] == telicity_files.released_p_for(unit=7, verb=1, noun=0)
+
+
+def test_each_repair_changes_one_thing(trials):
+    def words(version):
+        cells = novel(trials, version).index
+        return max(cells.unique("verb")), max(cells.unique("noun"))
+
+    assert [words(v) for v in ("released", "listed-verbs", "real-nouns")] == [(5, 3), (3, 3), (3, 2)]
+    noun_phrase, context = (7, 3, 2, "hour"), (20, 1, 0, "year")
+    sentences = {
+        version: list(novel(trials, version)["sentence"][[noun_phrase, context]])
+        for version in ("rescored", "spaced", "stem", "rerun")
+    }
+    past = "Bo did not glarved one dax but Ana glarved 7 daxs ___ 3 hours."
+    stem = "Bo did not glarve one dax but Ana glarved 7 daxs ___ 3 hours."
+    thing, item = "Ana blicked thing 20 ___ 3 years.", "Ana blicked item 20 ___ 3 years."
+    assert sentences == {
+        "rescored": [past, thing],
+        "spaced": [past, thing],
+        "stem": [stem, thing],
+        "rerun": [stem, item],
+    }
+
+
+def test_only_roberta_loses_the_space_and_only_before_it_is_restored(trials):
+    for scores in (trials.novel_scores, trials.item_scores):
+        ours = scores[scores["version"].isin(["rescored", "spaced", "stem", "rerun"])]
+        lost = ours[ours["p_in"] > ours["p_for"]]
+        assert set(lost["version"]) == {"rescored"}
+        assert set(lost["subject"]) == {"roberta-base", "roberta-large"}
+
+
+def test_a_typo_is_scored_as_people_saw_it_but_stays_out_of_the_novel_set(trials):
+    seen = trials.item_scores.query("item == 'novel1-13'")["sentence"]
+    assert seen.str.contains(" oen ").tolist() == [True] * 4
+    assert not novel(trials, "rerun")["sentence"].str.contains(" oen ").any()
+
+
+def test_the_stem_that_people_saw_beats_the_rule(trials):
+    assert (stem_by_rule("zoped"), trials.materials.stem("zoped")) == ("zope", "zop")
+
+
+@pytest.mark.parametrize(
+    "verb",
+    ["walk", "hope", "carve", "rinse", "forge", "bang", "puff", "kiss", "rain", "chew", "type"],
+)
+def test_the_rule_recovers_english_stems(verb):
+    assert stem_by_rule(verb.removesuffix("e") + "ed") == verb
+    assert stem_by_rule("hopped") == "hop"
+
+
+def test_the_problems_in_the_data_are_counted(results):
+    facts = results["telicity_facts"].set_index("name")["value"]
+    assert list(facts[["verbs_listed", "verbs_scored", "sentences_mistyped"]]) == [3, 5, 1]
+    assert facts["blank_noun_share"] == pytest.approx(1 / 3)
+    assert list(results["telicity_reworded_items"]["number"]) == [55]
+    changes = results["telicity_changes"].query("earlier == 'rescored' and test == 'english'")
+    assert changes.set_index("subject")["flipped"].to_dict() == {
+        "bert-base": 0,
+        "bert-large": 0,
+        "roberta-base": 99,
+        "roberta-large": 99,
+    }
+
+
+def test_an_answer_that_is_no_option_is_an_error(tmp_path):
+    telicity_files.write_study(tmp_path)
+    export = tmp_path / "Novel_test/data/human/L2.csv"
+    export.write_bytes(export.read_bytes().replace(b",for,", b",,", 1))
+    with pytest.raises(SemprobeError, match=r"L2\.csv: question \d+ has the answer ''"):
+        read_people(tmp_path)

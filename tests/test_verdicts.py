@@ -1,0 +1,80 @@
+import pandas as pd
+import pytest
+
+from semprobe.published import Figure
+from semprobe.site.book import UnsupportedFindingError, finding
+from semprobe.studies.telicity.claims import verdict
+from semprobe.studies.telicity.criteria import Outcome, all_of, slope
+from semprobe.studies.telicity.evidence import Evidence
+
+
+@pytest.mark.parametrize(
+    ("quantity", "relation", "printed", "ours", "matches"),
+    [
+        ("coef", "=", "0.31", 0.30, True),
+        ("coef", "=", "0.31", 0.2999, False),
+        ("coef", "=", "-0.45", 0.45, False),
+        ("chisq", "=", "60.00", 60.05, False),
+        ("p", "=", "1.45e-9", 1.459e-9, True),
+        ("p", "=", "2.00e-7", 2.2e-7, False),
+        ("p", "<", "2.2e-16", 0.0, True),
+        ("p", "<", "2.2e-16", 2.4e-16, False),
+        ("count", "=", "59", 58, False),
+    ],
+)
+def test_a_match_is_within_one_unit_of_the_last_digit(quantity, relation, printed, ours, matches):
+    row = Figure("id", "paper", "place", "human", quantity, relation, printed).beside(ours)
+    assert row["status"] == ("match" if matches else "mismatch")
+    assert (row["note"] is None) == matches
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "expected"),
+    [
+        ("supports prior", "holds"),
+        ("supports unclear", "weakens"),
+        ("supports contradicts", "weakens"),
+        ("unclear unclear", "weakens"),
+        ("supports contradicts contradicts", "reverses"),
+    ],
+)
+def test_verdicts(outcomes, expected):
+    assert verdict([Outcome(name) for name in outcomes.split()]) == expected
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ("supports prior", "prior"),
+        ("supports contradicts", "unclear"),
+        ("unclear contradicts", "contradicts"),
+    ],
+)
+def test_a_claim_of_several_parts(parts, expected):
+    criteria = [lambda _, name=name: Outcome(name) for name in parts.split()]
+    assert all_of(*criteria)(None).name == expected
+
+
+@pytest.mark.parametrize(
+    ("separated", "estimate", "p_values", "expected"),
+    [
+        (True, -1, [0.06, 0.01], "prior"),
+        (True, -1, [0.06, 0.2], "unclear"),
+        (False, -1, [0.06, 0.01], "unclear"),
+        (True, -1, [0.01, 0.01], "supports"),
+        (True, 1, [0.01, 0.01], "contradicts"),
+    ],
+)
+def test_a_separated_fit_is_judged_at_every_width(separated, estimate, p_values, expected):
+    key = {"subject": "s", "version": "v", "cue": "c", "prior": ["main", "other"]}
+    fits = key | {"is_main": [True, False], "separated": separated, "warning": None}
+    terms = key | {"term": "t", "estimate": estimate, "p": p_values}
+    results = {"telicity_fits": pd.DataFrame(fits), "telicity_coefficients": pd.DataFrame(terms)}
+    assert slope(-1, "c", "t")(Evidence(results, "s", "v")).name == expected
+
+
+@pytest.mark.parametrize("support", [False, None, [], [True, False], [True, None]])
+def test_a_finding_needs_support_from_every_row(support):
+    finding("this holds", [True, True])
+    with pytest.raises(UnsupportedFindingError, match="this does not"):
+        finding("this does not", support)
