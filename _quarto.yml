@@ -30,6 +30,7 @@ lang: en-GB
 # No freeze: it watches a chapter's text, not the store that the chapter reads.
 execute:
   echo: false
+  warning: false
   freeze: false
   daemon: false
 

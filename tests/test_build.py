@@ -59,7 +59,9 @@ def test_the_mixed_model_agrees_with_blme(book):
     blme = blme.assign(
         cue=blme["table"].map(BLME_CUES),
         prior=blme["fixed_prior"].replace("normal", "2.5"),
-        term=blme["term"].map(BLME_TERMS).fillna((blme["table"] + " " + blme["term"]).map(BLME_TERMS)),
+        term=blme["term"]
+        .map(BLME_TERMS)
+        .fillna((blme["table"] + " " + blme["term"]).map(BLME_TERMS)),
     )
     ours = book.query(
         "SELECT * FROM telicity_fits JOIN telicity_coefficients"
@@ -70,6 +72,8 @@ def test_the_mixed_model_agrees_with_blme(book):
     assert list(both["n"]) == list(both["n_r"])
     assert (both["estimate"] - both["estimate_r"]).abs().max() < 0.01
     assert (both["se"] / both["se_r"] - 1).abs().max() < 0.02
+    flat = both[both["prior"] == "flat"]
+    assert (flat["estimate"] / flat["se"] - flat["estimate_r"] / flat["se_r"]).abs().max() < 0.002
     for factor in ("cue", "unit"):
         assert (both[f"{factor}_chisq"] - both[f"drop_{factor}_chisq"]).abs().max() < 0.1
     has_flat_fit = both.groupby(["subject", "cue"])["prior"].transform(lambda p: "flat" in set(p))

@@ -27,7 +27,16 @@ def test_the_command_writes_a_row_for_each_sentence_and_option(base_models, tmp_
     assert main(["choose", str(items), "--model", "FacebookAI/roberta-base"]) == 0
     output = capfd.readouterr()
     rows = list(csv.DictReader(io.StringIO(output.out)))
-    assert list(rows[0]) == "id sentence options model option logprob share chosen".split()
+    assert list(rows[0]) == [
+        "id",
+        "sentence",
+        "options",
+        "model",
+        "option",
+        "logprob",
+        "share",
+        "chosen",
+    ]
     assert [(row["id"], row["option"], row["chosen"]) for row in rows] == [
         ("007", "for", "true"),
         ("007", "in", "false"),

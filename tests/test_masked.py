@@ -100,7 +100,8 @@ def test_a_blank_inside_a_token_is_refused(model):
 
 
 @pytest.mark.parametrize(
-    "sentence", ["Ana  ran\u00a0____  an hour. ", "Ana ran [MASK] an hour.", "Ana ran <mask> an hour."]
+    "sentence",
+    ["Ana  ran\u00a0____  an hour. ", "Ana ran [MASK] an hour.", "Ana ran <mask> an hour."],
 )
 def test_spacing_and_the_spelling_of_the_blank_do_not_matter(sentence):
     assert Cloze.parse(sentence, " for") == Cloze.parse("Ana ran ___ an hour.", "for")

@@ -80,7 +80,7 @@ def test_laplace_is_close_to_the_integral_for_a_large_group():
 def test_a_fit_recovers_what_was_simulated():
     outcome, predictors, group = simulate()
     full = fit_mixed_logistic(outcome, predictors, group, prior_sd=None)
-    estimate, se, _ = full.coefficients.loc["x"]
+    estimate, se = full.coefficients.loc["x", ["estimate", "se"]]
     assert abs(estimate - 0.8) < 2 * se < 0.12
     assert full.group_sd == pytest.approx(1, abs=0.2)
     assert full.warning is None

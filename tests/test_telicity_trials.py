@@ -56,7 +56,11 @@ def test_each_repair_changes_one_thing(trials):
         cells = novel(trials, version).index
         return max(cells.unique("verb")), max(cells.unique("noun"))
 
-    assert [words(v) for v in ("released", "listed-verbs", "real-nouns")] == [(5, 3), (3, 3), (3, 2)]
+    assert [words(v) for v in ("released", "listed-verbs", "real-nouns")] == [
+        (5, 3),
+        (3, 3),
+        (3, 2),
+    ]
     noun_phrase, context = (7, 3, 2, "hour"), (20, 1, 0, "year")
     sentences = {
         version: list(novel(trials, version)["sentence"][[noun_phrase, context]])

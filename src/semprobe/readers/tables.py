@@ -44,22 +44,18 @@ def _read_cells(path: Path) -> pd.DataFrame:
         raise SemprobeError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from error
     try:
         with duckdb.connect() as database:
-            return (
-                database.read_csv(
-                    io.StringIO(text),
-                    header=False,
-                    all_varchar=True,
-                    sample_size=-1,
-                    # Left to guess, DuckDB may take apostrophes for quotes and # for comments.
-                    quotechar='"',
-                    escapechar='"',
-                    comment="",
-                )
-                .df()
-                .astype(object)
-                .fillna("")
-            )
+            cells: pd.DataFrame = database.read_csv(
+                io.StringIO(text),
+                header=False,
+                all_varchar=True,
+                sample_size=-1,
+                # Left to guess, DuckDB may take apostrophes for quotes and # for comments.
+                quotechar='"',
+                escapechar='"',
+                comment="",
+            ).df()
     except duckdb.Error as error:
         raise SemprobeError(
             f"cannot read {path} as a table: look for a stray or unclosed quotation mark"
         ) from error
+    return cells.astype(object).fillna("")

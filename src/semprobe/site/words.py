@@ -1,12 +1,22 @@
 """Numbers and lists as a reader expects them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import pandas as pd
 
 
 def percent(share: float) -> str:
-    return f"{share:.0%}".replace("-", "−")
+    return f"{share:.0%}"
+
+
+def points(difference: float) -> str:
+    """A difference between two shares, in percentage points."""
+    return decimal(100 * difference, 0)
+
+
+def span(values: Iterable[float], form: Callable[[float], str]) -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys([form(ordered[0]), form(ordered[-1])]))
 
 
 def count(value: float) -> str:

@@ -13,49 +13,50 @@ class LaplaceLikelihood:
         # Rows that agree in group and predictors enter as one binomial count.
         keys = [groups, *(design[column] for column in design)]
         cells = outcome.astype(float).groupby(keys).agg(["sum", "size"])
-        self.design: Vector = cells.index.droplevel(0).to_frame().to_numpy(float)
+        self.design: Vector = cells.index.to_frame().iloc[:, 1:].to_numpy(float)
         self.successes: Vector = cells["sum"].to_numpy(float)
         self.trials: Vector = cells["size"].to_numpy(float)
-        self._group = pd.factorize(cells.index.get_level_values(0))[0]
+        self.group = pd.factorize(cells.index.get_level_values(0))[0]
 
     def __call__(self, coefficients: Vector, log_sd: float) -> tuple[float, Vector]:
         """The log-likelihood, and its gradient in the coefficients and then `log_sd`."""
         variance = np.exp(2 * log_sd)
         fixed = self.design @ coefficients
-        modes = self._modes(fixed, variance)
-        log_odds = fixed + modes[self._group]
+        modes = self.modes(fixed, variance)
+        log_odds = fixed + modes[self.group]
         p = expit(log_odds)
         weight = self.trials * p * (1 - p)
-        information = self._by_group(weight)
-        loglik = (
-            (self.successes * log_odds - self.trials * np.logaddexp(0, log_odds)).sum()
-            - (modes**2).sum() / (2 * variance)
-            - np.log1p(variance * information).sum() / 2
-        )
+        information = self.by_group(weight)
+        loglik = self.joint(log_odds, modes, variance) - np.log1p(variance * information).sum() / 2
         # The modes move with the parameters, which matters for the determinant alone.
         curvature = information + 1 / variance
         skew = weight * (1 - 2 * p)
-        pull = self._by_group(skew) / curvature**2
+        pull = self.by_group(skew) / curvature**2
         by_row = (
             self.successes
             - self.trials * p
-            - (skew / curvature[self._group] - weight * pull[self._group]) / 2
+            - (skew / curvature[self.group] - weight * pull[self.group]) / 2
         )
         by_log_sd = (modes**2 - pull * modes) / variance - information / curvature
         return float(loglik), np.append(self.design.T @ by_row, by_log_sd.sum())
 
-    def _modes(self, fixed: Vector, variance: float) -> Vector:
+    def joint(self, log_odds: Vector, intercepts: Vector, variance: float) -> float:
+        """The log-density of the answers and the intercepts together, up to a constant."""
+        answers = self.successes * log_odds - self.trials * np.logaddexp(0, log_odds)
+        return float(answers.sum() - (intercepts**2).sum() / (2 * variance))
+
+    def modes(self, fixed: Vector, variance: float) -> Vector:
         """Each group's most probable intercept, by Newton's method."""
-        modes = np.zeros(self._group.max() + 1)
+        modes = np.zeros(self.group.max() + 1)
         for _ in range(200):
-            p = expit(fixed + modes[self._group])
-            slope = self._by_group(self.successes - self.trials * p) - modes / variance
-            step = slope / (self._by_group(self.trials * p * (1 - p)) + 1 / variance)
+            p = expit(fixed + modes[self.group])
+            slope = self.by_group(self.successes - self.trials * p) - modes / variance
+            step = slope / (self.by_group(self.trials * p * (1 - p)) + 1 / variance)
             # A full step overshoots where the logistic is flat; this one cannot.
             modes += np.sign(step) * np.log1p(np.abs(step))
             if np.abs(step).max() < 1e-9:
                 break
         return modes
 
-    def _by_group(self, values: Vector) -> Vector:
-        return np.asarray(np.bincount(self._group, values), dtype=float)
+    def by_group(self, values: Vector) -> Vector:
+        return np.asarray(np.bincount(self.group, values), dtype=float)

@@ -9,6 +9,7 @@ from statsmodels.tools import add_constant
 from statsmodels.tools.numdiff import approx_fprime
 
 from semprobe.stats.laplace import LaplaceLikelihood, Vector
+from semprobe.stats.lme4 import Optimum, stopping_early
 
 SD_PRIOR_POWER = 1.5  # blme's default: a density proportional to sd ** 1.5
 INTERCEPT_PRIOR_SD = 10.0
@@ -19,7 +20,7 @@ _LOG_SD_BOUNDS = (-10.0, 7.0)
 
 @dataclass(frozen=True)
 class MixedFit:
-    coefficients: pd.DataFrame  # estimate, se and Wald p, by term
+    coefficients: pd.DataFrame  # by term: estimate, se, Wald p, and p without lme4's early stop
     group_sd: float
     loglik: float  # without the priors
     warning: str | None  # why the fit is unreliable
@@ -69,27 +70,33 @@ def fit_mixed_logistic(
         options={"ftol": 1e-14, "gtol": 1e-7, "maxcor": 30},
     )
     hessian = approx_fprime(best.x, lambda at: loss(at)[1], epsilon=1e-4, centered=True)
-    estimates, group_sd = best.x[:-1], float(np.exp(best.x[-1]))
-    errors, converged = np.full(len(estimates), np.nan), False
-    if np.linalg.eigvalsh(hessian).min() > 1e-8:
-        covariance = np.linalg.inv(hessian)
-        errors = np.sqrt(np.diag(covariance))[:-1]
-        converged = np.abs(covariance @ best.jac).max() < 1e-3
+    curved = np.linalg.eigvalsh(hessian).min() > 1e-8
+    covariance = np.linalg.inv(hessian) if curved else np.full_like(hessian, np.nan)
+    converged = Optimum(best.x, covariance, likelihood(best.x[:-1], best.x[-1])[0])
 
     warning = None
     if outcome.nunique() < 2:
         warning = "every answer is the same"
     elif prior_sd is None and is_separated(outcome, predictors):
         warning = "the data are separated and there is no prior"
-    elif group_sd > LARGEST_RELIABLE_SD:
+    elif best.x[-1] > np.log(LARGEST_RELIABLE_SD):
         warning = "the groups differ too much for the Laplace approximation"
-    elif not converged:
+    elif not (curved and np.abs(covariance @ best.jac).max() < 1e-3):
         warning = "the fit did not converge"
+
+    # lme4's search starts from a fit without the normal prior, which separated data do not have.
+    follow_lme4 = prior_sd is None and warning is None
+    fit = stopping_early(likelihood, converged, SD_PRIOR_POWER) if follow_lme4 else converged
     table = pd.DataFrame(
-        {"estimate": estimates, "se": errors, "p": 2 * stats.norm.sf(np.abs(estimates / errors))},
+        {
+            "estimate": fit.parameters[:-1],
+            "se": fit.errors[:-1],
+            "p": _wald_p(fit),
+            "p_converged": _wald_p(converged),
+        },
         index=design.columns.rename("term"),
     )
-    return MixedFit(table, group_sd, likelihood(estimates, best.x[-1])[0], warning)
+    return MixedFit(table, float(np.exp(fit.parameters[-1])), fit.loglik, warning)
 
 
 def likelihood_ratio(full: MixedFit, reduced: MixedFit) -> LikelihoodRatio:
@@ -102,3 +109,7 @@ def likelihood_ratio(full: MixedFit, reduced: MixedFit) -> LikelihoodRatio:
 def _with_intercept(predictors: pd.DataFrame) -> pd.DataFrame:
     design: pd.DataFrame = add_constant(predictors, has_constant="add")
     return design.rename(columns={"const": "intercept"})
+
+
+def _wald_p(fit: Optimum) -> Vector:
+    return np.asarray(2 * stats.norm.sf(np.abs(fit.parameters / fit.errors)[:-1]))

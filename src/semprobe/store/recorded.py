@@ -56,7 +56,9 @@ def read_results(folder: Path) -> RecordedResults:
     return RecordedResults(tables, manifest["packages"])
 
 
-def drifted(computed: Mapping[str, pd.DataFrame], recorded: Mapping[str, pd.DataFrame]) -> list[str]:
+def drifted(
+    computed: Mapping[str, pd.DataFrame], recorded: Mapping[str, pd.DataFrame]
+) -> list[str]:
     """The names of the computed tables that are not as recorded."""
     return [
         name

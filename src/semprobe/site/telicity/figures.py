@@ -1,5 +1,6 @@
 """The telicity charts."""
 
+import math
 from typing import Any
 
 import altair as alt
@@ -18,7 +19,8 @@ _IN_PANELS = """
     JOIN (VALUES ('released', 'Released data'), ('rerun', 'Our rerun')) AS panels(shows, panel)
         ON version = shows OR subject = 'human'
 """
-_PANEL = alt.Column("panel:N", sort=["Released data", "Our rerun"])
+_PANELS = ["Released data", "Our rerun"]
+_PANEL = alt.Column("panel:N", sort=_PANELS)
 
 _EFFECTS = """
     SELECT subject, version, subjects.label AS who, effect, contrast, versions.label AS step_label
@@ -99,7 +101,9 @@ def shares_by_unit(book: Book) -> Drawing:
         base.mark_line(point=True).encode(y=up("mean")),
         base.mark_rule().encode(y=up("low"), y2="high:Q"),
     ]
-    return draw(alt.layer(*layers, data=rows).properties(width=290, height=240).facet(column=_PANEL))
+    return draw(
+        alt.layer(*layers, data=rows).properties(width=290, height=240).facet(column=_PANEL)
+    )
 
 
 def effects(book: Book) -> Drawing:
@@ -111,15 +115,13 @@ def effects(book: Book) -> Drawing:
         y=alt.Y("who:N", title=None, sort=list(COLOURS)),
         color=colour(rows, legend=False),
     )
-    shape = alt.Shape("data:N").scale(
-        domain=["Released data", "Our rerun"], range=["circle", "diamond"]
-    )
-    fill = alt.FillOpacity("data:N").scale(domain=["Released data", "Our rerun"], range=[0, 1])
+    shape = alt.Shape("data:N").scale(domain=_PANELS, range=["circle", "diamond"])
+    size = alt.Size("data:N").scale(domain=_PANELS, range=[40, 150])
     layers = [
         alt.Chart().mark_rule(color=GUIDE).encode(x=alt.datum(0)),
         base.mark_line(strokeWidth=1.5).encode(detail="who:N"),
-        base.mark_point(size=90, opacity=1).encode(
-            shape=shape, fillOpacity=fill, fill=alt.Fill(**colour(rows, legend=False).to_dict())
+        base.mark_point(filled=True, opacity=1, stroke="white", strokeWidth=1).encode(
+            shape=shape, size=size, order=alt.Order("version:N", sort="descending")
         ),
     ]
     heading = alt.Header(labelAngle=0, labelAlign="left")
@@ -176,7 +178,7 @@ def spacing_gaps(book: Book) -> Drawing:
         ),
         alt.Chart()
         .mark_rule(color=GUIDE, strokeDash=[3, 3])
-        .encode(x=alt.datum(alt.expr(f"log({SAME_LOGPROB}) / LN10"))),
+        .encode(x=alt.datum(math.log10(SAME_LOGPROB))),
     ]
     heading = alt.Header(labelAngle=0, labelAlign="left")
     return draw(

@@ -4,8 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from semprobe.scoring.models import MODELS
+from semprobe.scoring.recorded import RecordedScores
+from semprobe.scoring.tokens import FILLED
 from semprobe.site.book import Book
 from semprobe.site.words import listed
+from semprobe.studies.telicity.design import OPTIONS
+from semprobe.tasks.choose import choice_table, clozes_by_row
 
 
 class TelicityBook(Book):
@@ -54,6 +59,13 @@ class TelicityBook(Book):
     def names(self, subjects: Any) -> str:
         rows = self.query("SELECT subject, label FROM subjects ORDER BY position")
         return listed(rows.loc[rows["subject"].isin(list(subjects)), "label"])
+
+    def recorded_examples(self, key: str) -> pd.DataFrame:
+        """What `semprobe.choose` gave for data/examples.csv when the scores were recorded."""
+        examples = pd.read_csv(self.project.examples)
+        rows = clozes_by_row(examples, OPTIONS)
+        scores = RecordedScores(self.project.scores).read(MODELS[key], FILLED.name)
+        return choice_table(examples, key, rows, [scores[c.digest] for row in rows for c in row])
 
     def _indexed(self, sql: str, **parameters: object) -> pd.DataFrame:
         return self.query(sql, **parameters).set_index(["version", "subject"]).sort_index()

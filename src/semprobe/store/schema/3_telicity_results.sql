@@ -74,6 +74,7 @@ CREATE TABLE telicity_coefficients (
     estimate DOUBLE NOT NULL,  -- on the paper's scale
     se DOUBLE CHECK (se > 0),
     p DOUBLE CHECK (p BETWEEN 0 AND 1),  -- Wald
+    p_converged DOUBLE CHECK (p_converged BETWEEN 0 AND 1),  -- without lme4's early stop
     log_odds DOUBLE,  -- of "for", the later level minus the earlier
     PRIMARY KEY (subject, version, cue, prior, term),
     FOREIGN KEY (subject, version, cue, prior)

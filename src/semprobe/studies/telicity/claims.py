@@ -13,6 +13,7 @@ from semprobe.studies.telicity.criteria import (
     all_of,
     fails,
     leans,
+    near_or_over_half,
     overuses_for,
     prefers,
     prefers_neither,
@@ -156,9 +157,9 @@ CLAIMS = (
     Claim(
         "resultative-english",
         "4.4",
-        "In English, models choose “for” more than people do after a stated result.",
+        "In English, models choose “for” about half the time or more after a stated result.",
         _MODELS,
-        overuses_for("resultative", "resultative"),
+        near_or_over_half("resultative", "resultative"),
     ),
     Claim(
         "resultative-novel",
@@ -170,7 +171,7 @@ CLAIMS = (
     Claim(
         "resultative-novel-exception",
         "4.4",
-        "RoBERTa-base, like people, prefers neither word there.",
+        "With novel words, RoBERTa-base prefers neither word after a stated result, like people.",
         ("roberta-base",),
         prefers_neither("novel", "resultative", "resultative"),
     ),

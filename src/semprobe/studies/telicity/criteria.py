@@ -65,6 +65,17 @@ def overuses_for(cue: str, condition: str) -> Criterion:
     return outcome
 
 
+def near_or_over_half(cue: str, condition: str) -> Criterion:
+    """In English, where people prefer "in": the share of "for" is nearer one half than theirs."""
+
+    def outcome(evidence: Evidence) -> Outcome:
+        mean = evidence.mean("english", cue, condition)["mean"]
+        people = evidence.people.mean("english", cue, condition)["mean"]
+        return Outcome("supports" if mean > (people + 0.5) / 2 else "unclear")
+
+    return outcome
+
+
 def slope(sign: int, cue: str, term: str) -> Criterion:
     """The soft ranking: the coefficient has this sign, and is significant."""
 
@@ -87,7 +98,11 @@ def relies_more_on(factor: str, cue: str) -> Criterion:
 
 
 def fails(criterion: Criterion) -> Criterion:
-    return lambda evidence: Outcome("contradicts" if criterion(evidence).stands else "supports")
+    def outcome(evidence: Evidence) -> Outcome:
+        opposite = criterion(evidence)
+        return Outcome("contradicts" if opposite.stands else "supports", opposite.unreliable)
+
+    return outcome
 
 
 def all_of(*criteria: Criterion) -> Criterion:

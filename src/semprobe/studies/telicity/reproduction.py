@@ -62,19 +62,16 @@ def _explanation(figure: Figure, ours: pd.DataFrame, cue: str, subject: str) -> 
     low, high = with_prior.min(), with_prior.max()
     spans = low <= figure.value <= high
     widths = (
-        f"Normal priors of width {min(PRIOR_SDS):g} to {max(PRIOR_SDS):g} give {low:.4g} to "
-        f"{high:.4g}, which {'includes' if spans else 'does not include'} the published value."
+        f"Normal priors of width {min(PRIOR_SDS):g} to {max(PRIOR_SDS):g} give {low:.5g} to "
+        f"{high:.5g}, which {'includes' if spans else 'does not include'} the published value."
     )
     if ours["separated"].iloc[0]:
         return f"The data are separated, and the paper does not give its prior's width. {widths}"
     if subject == design.HUMAN:
-        others = "The test statistic" if "drop-" in figure.id else "The coefficient"
-        return f"{others} is in the row above. We found no cause for the gap in its p-value."
+        return "We found no cause. This fit needs no prior, so its width is not the reason."
     if cue == UNIT_ALONE:
         return (
             "This fit pools all cues, and the paper does not say which items share a random "
             "intercept. That may be the cause; we could not confirm it."
         )
-    if spans:
-        return f"We find no separation and use no prior; the authors may have used one. {widths}"
-    return f"We found no cause. {widths}"
+    return f"We find no separation and use no prior; the paper does not say if it does. {widths}"
