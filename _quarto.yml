@@ -38,6 +38,5 @@ format:
   html:
     theme: [default, book.scss]
     html-math-method: mathml  # MathJax would come from another host
-    number-depth: 2
     tbl-colwidths: false
     code-overflow: wrap

@@ -77,25 +77,29 @@ def explained_failures(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        # transformers raises its own OSError from the hub's error.
-        for cause in (error, error.__cause__):
-            refusal = getattr(cause, "__cause__", None)
-            if isinstance(cause, errors.LocalEntryNotFoundError) and not isinstance(
-                refusal, errors.HfHubHTTPError
-            ):
-                raise UnreachableError(
-                    f"the model hub cannot be reached, and {name} has not been downloaded"
-                ) from error
-            if isinstance(
-                cause,
-                errors.HfHubHTTPError | errors.HFValidationError | errors.LocalEntryNotFoundError,
-            ):
-                raise SemprobeError(
-                    f"{name} is not a folder, and the model hub did not supply it: check the "
-                    "spelling or, for a gated model, accept its terms and set HF_TOKEN"
-                ) from error
+        # transformers and the hub each wrap the error beneath them in one of their own.
+        causes = list(_causes(error))
+        if any(
+            isinstance(cause, errors.HFValidationError)
+            or (isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code < 500)
+            for cause in causes
+        ):
+            raise SemprobeError(
+                f"{name} is not a folder, and the model hub did not supply it: check the "
+                "spelling or, for a gated model, accept its terms and set HF_TOKEN"
+            ) from error
+        if any(isinstance(cause, errors.LocalEntryNotFoundError) for cause in causes):
+            raise UnreachableError(
+                f"the model hub cannot be reached, and {name} has not been downloaded"
+            ) from error
         reason = str(error).strip().splitlines()[0]
         raise SemprobeError(f"cannot load {name}: {reason}") from error
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__
 
 
 def _hash_of_files(folder: Path) -> str:

@@ -58,5 +58,5 @@ def _ours(value: float, quantity: str) -> str:
         return count(value)
     if quantity == "p":
         # Smaller values are lost to floating point.
-        return (scientific(value) if value > 1e-300 else "<\u202f1e-300").replace("-", "−")
+        return scientific(value) if value > 1e-300 else "<\u202f1e−300"
     return decimal(value, 3)

@@ -40,7 +40,7 @@ def scientific(value: float) -> str:
     if 0.001 <= value < 1000:
         return f"{value:#.3g}".rstrip(".")
     mantissa, exponent = f"{value:.2e}".split("e")
-    return f"{mantissa}e{int(exponent)}" if value else "0"
+    return f"{mantissa}e{int(exponent)}".replace("-", "−") if value else "0"
 
 
 def listed(names: Iterable[object]) -> str:

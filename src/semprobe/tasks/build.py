@@ -10,7 +10,7 @@ from platform import python_version
 import pandas as pd
 
 from semprobe.cli import reporting_errors
-from semprobe.errors import UnreachableError
+from semprobe.errors import SemprobeError, UnreachableError
 from semprobe.project import Project
 from semprobe.published import read_published
 from semprobe.scoring.cache import ScoreCache
@@ -77,9 +77,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
         if record:
             scores.record(RecordedScores(project.scores))
             write_results(project.results, RecordedResults(results, packages))
-        # Only to compare with, so a build that has the sources can do without them.
-        exists = project.results.exists()
-        recorded = read_results(project.results) if exists else RecordedResults({}, {})
+        recorded = _results_to_compare(project)
     else:
         recorded = read_results(project.results)
         results = recorded.tables
@@ -123,6 +121,15 @@ def _go_without(error: UnreachableError, consequence: str, *, strict: bool) -> N
     if strict:
         raise UnreachableError(f"{error}; FRESH=1 and `make record` cannot do without it")
     _say(f"NOTE: {error}, so {consequence}")
+
+
+def _results_to_compare(project: Project) -> RecordedResults:
+    """A build that has computed its own results can do without the recorded ones."""
+    try:
+        return read_results(project.results)
+    except SemprobeError as error:
+        _say(f"NOTE: {error}")
+        return RecordedResults({}, {})
 
 
 def _score_examples(project: Project, scores: BookScores) -> None:

@@ -1,7 +1,6 @@
 """The telicity charts."""
 
 import math
-from typing import Any
 
 import altair as alt
 
@@ -116,12 +115,12 @@ def effects(book: Book) -> Drawing:
         color=colour(rows, legend=False),
     )
     shape = alt.Shape("data:N").scale(domain=_PANELS, range=["circle", "diamond"])
-    size = alt.Size("data:N").scale(domain=_PANELS, range=[40, 150])
+    size = alt.Size("data:N").scale(domain=_PANELS, range=[70, 150])
     layers = [
         alt.Chart().mark_rule(color=GUIDE).encode(x=alt.datum(0)),
         base.mark_line(strokeWidth=1.5).encode(detail="who:N"),
         base.mark_point(filled=True, opacity=1, stroke="white", strokeWidth=1).encode(
-            shape=shape, size=size, order=alt.Order("version:N", sort="descending")
+            shape=shape, size=size, order=alt.Order("version:N")
         ),
     ]
     heading = alt.Header(labelAngle=0, labelAlign="left")
@@ -164,7 +163,7 @@ def spacing_gaps(book: Book) -> Drawing:
         """
     )
     gap = alt.X("power:Q", title="Gap from the released log-probability").axis(
-        labelExpr="format(pow(10, datum.value), '~g')", values=[-6, -4, -2, 0, 2]
+        labelExpr="format(pow(10, datum.value), '~g')", values=[-5, -2, 0, 2]
     )
     layers = [
         alt.Chart()
@@ -201,7 +200,7 @@ def items_against_people(book: Book) -> Drawing:
         """
     )
     axis = alt.Axis(format="%", values=[0, 0.5, 1])
-    points: Any = (
+    points = (
         alt.Chart(rows)
         .mark_circle(size=22, opacity=0.7)
         .encode(
@@ -216,4 +215,5 @@ def items_against_people(book: Book) -> Drawing:
 
 
 def _effect_axis(title: str) -> alt.X:
-    return alt.X("effect:Q", title=title).axis(labelExpr="format(datum.value * 100, 'd')")
+    axis = alt.Axis(labelExpr="format(datum.value * 100, 'd')", tickCount=6, labelFlush=False)
+    return alt.X("effect:Q", title=title, axis=axis, scale=alt.Scale(padding=12, nice=False))

@@ -7,7 +7,7 @@ import pandas as pd
 from semprobe.site.book import Book
 from semprobe.site.markup import Markup, callout, first_of_run, table
 from semprobe.site.words import count, decimal, p_value
-from semprobe.studies.telicity.regressions import UNIT_ALONE
+from semprobe.studies.telicity.design import UNIT_ALONE
 
 _MAIN_FITS = """
     SELECT *, subjects.label AS who FROM telicity_fits
@@ -37,12 +37,12 @@ def materials(book: Book) -> Markup:
 
 
 def stimuli(book: Book) -> Markup:
-    """The first item of each condition."""
+    """One item of each condition."""
     return quoting_sources(
         book,
         """
         SELECT cues.label AS "Cue", conditions.label AS "Condition",
-            first(sentence ORDER BY item) FILTER (test = 'english') AS "English",
+            last(sentence ORDER BY item) FILTER (test = 'english') AS "English",
             first(sentence ORDER BY item) FILTER (test = 'novel') AS "Novel words"
         FROM telicity_items
         JOIN telicity_conditions AS conditions USING (test, cue, condition)

@@ -42,7 +42,7 @@ CREATE TABLE telicity_unit_means (
     high DOUBLE NOT NULL CHECK (high >= mean),
     PRIMARY KEY (subject, version, unit)
 );
-COMMENT ON TABLE telicity_unit_means IS 'The share of "for" at each time unit, over the novel set.';
+COMMENT ON TABLE telicity_unit_means IS 'The share of "for" at each time unit, over the novel templates.';
 
 CREATE TABLE telicity_fits (
     subject TEXT REFERENCES subjects,

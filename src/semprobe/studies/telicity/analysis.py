@@ -3,7 +3,7 @@
 import pandas as pd
 
 from semprobe.studies.telicity.by_item import item_tables
-from semprobe.studies.telicity.changes import change_tables
+from semprobe.studies.telicity.changes import blank_noun_facts, change_tables
 from semprobe.studies.telicity.choices import all_choices
 from semprobe.studies.telicity.materials import NO_NOUN
 from semprobe.studies.telicity.regressions import regression_tables
@@ -14,7 +14,8 @@ from semprobe.studies.telicity.trials import Trials
 
 def analyse(trials: Trials) -> dict[str, pd.DataFrame]:
     choices = all_choices(trials)
-    facts = _counts(trials) | {"p_number_with_miskeyed_item": p_with_miskeyed_item(choices)}
+    facts = _counts(trials) | blank_noun_facts(trials)
+    facts["p_number_with_miskeyed_item"] = p_with_miskeyed_item(choices)
     return {
         **strict_tables(choices),
         **regression_tables(choices),
@@ -36,7 +37,7 @@ def _counts(trials: Trials) -> dict[str, float]:
         "verbs_scored": released["verb"].nunique(),
         "nouns_listed": sum(map(bool, materials.nouns)),
         "nouns_scored": nouns.nunique(),
-        "blank_noun_share": nouns.map(lambda noun: not materials.nouns[noun - 1]).mean(),
+        "blank_noun_share": nouns.isin(materials.blank_nouns).mean(),
         "stems_attested": len(materials.attested_stems),
         "stems_the_rule_gets": sum(
             stem_by_rule(past) == stem for past, stem in materials.attested_stems.items()

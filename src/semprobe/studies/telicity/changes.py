@@ -7,7 +7,7 @@ import pandas as pd
 
 from semprobe.studies.telicity import design
 from semprobe.studies.telicity.choices import model_chose_for
-from semprobe.studies.telicity.trials import Trials
+from semprobe.studies.telicity.trials import NOVEL_CELL, Trials
 
 # Two probabilities count as the same when their logs are this close, which is within 1%.
 SAME_LOGPROB = 0.01
@@ -17,7 +17,7 @@ _SMALLEST_GAP = 1e-7
 def change_tables(trials: Trials) -> dict[str, pd.DataFrame]:
     tests = {
         "english": trials.item_scores.set_index("item"),
-        "novel": trials.novel_scores.set_index(["template", "verb", "noun", "unit"]),
+        "novel": trials.novel_scores.set_index(NOVEL_CELL),
     }
     changes, gaps = [], []
     for test, scores in tests.items():
@@ -32,7 +32,7 @@ def change_tables(trials: Trials) -> dict[str, pd.DataFrame]:
                     key
                     | {
                         "sentences": len(pairs),
-                        "same": (pairs["gap"] <= SAME_LOGPROB).sum(),
+                        "same": pairs["same"].sum(),
                         "flipped": pairs["flipped"].sum(),
                     }
                 )
@@ -46,13 +46,17 @@ def change_tables(trials: Trials) -> dict[str, pd.DataFrame]:
     return {"telicity_changes": pd.DataFrame(changes), "telicity_gaps": pd.DataFrame(gaps)}
 
 
+def blank_noun_facts(trials: Trials) -> dict[str, float]:
+    """Whether sentences with an empty noun give the released probabilities of the extra noun."""
+    released = trials.novel_scores.query("subject == 'bert-base' and version == 'released'")
+    pairs = _compare(released.set_index(NOVEL_CELL), trials.blank_noun_check.set_index(NOVEL_CELL))
+    return {"blank_noun_checked": len(pairs), "blank_noun_same": pairs["same"].sum()}
+
+
 def _compare(earlier: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
     """For each sentence in both: the larger gap in log-probability, and whether choice differs."""
     earlier, later = earlier.align(later, join="inner", axis=0)
     ratios = later[["p_for", "p_in"]] / earlier[["p_for", "p_in"]]
-    return pd.DataFrame(
-        {
-            "gap": ratios.apply(np.log).abs().max(axis=1),
-            "flipped": model_chose_for(earlier) != model_chose_for(later),
-        }
-    )
+    gap = ratios.apply(np.log).abs().max(axis=1)
+    flipped = model_chose_for(earlier) != model_chose_for(later)
+    return pd.DataFrame({"gap": gap, "same": gap <= SAME_LOGPROB, "flipped": flipped})

@@ -6,7 +6,7 @@ from semprobe.studies.telicity import design
 from semprobe.studies.telicity.trials import Trials, templates
 
 _COLUMNS = [
-    *("subject", "version", "test", "cue", "condition", "unit"),
+    *("subject", "version", "test", "cue", "condition", "template", "unit"),
     *("analysed", "group", "chose_for"),
 ]
 

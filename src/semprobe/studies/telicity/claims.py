@@ -20,8 +20,8 @@ from semprobe.studies.telicity.criteria import (
     relies_more_on,
     slope,
 )
+from semprobe.studies.telicity.design import UNIT_ALONE
 from semprobe.studies.telicity.evidence import Evidence
-from semprobe.studies.telicity.regressions import UNIT_ALONE
 
 
 @dataclass(frozen=True)

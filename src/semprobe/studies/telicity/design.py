@@ -9,6 +9,7 @@ MODEL_KEYS = ("bert-base", "bert-large", "roberta-base", "roberta-large")
 BASE_MODEL_KEYS = ("bert-base", "roberta-base")
 OPTIONS = ("for", "in")
 UNITS = ("second", "hour", "week", "year")  # those that people saw, and that are analysed
+UNIT_ALONE = "unit"  # in place of a cue: the paper's Table 2, over all cues
 FILLER_CRITERION = 0.9
 
 # The authors leave out 90 and 91, and their key has 58 as a "for" item, which drops it too.

@@ -23,6 +23,10 @@ class Materials:
     seen_templates: dict[int, str]  # the analysed ones, worded as people saw them
     mistyped: int  # sentences that people saw which differ from their template
 
+    @property
+    def blank_nouns(self) -> list[int]:
+        return [place for place, noun in enumerate(self.nouns, start=1) if not noun]
+
     def stem(self, past: str) -> str:
         return self.attested_stems.get(past) or stem_by_rule(past)
 

@@ -9,7 +9,6 @@ from semprobe.stats.contrasts import sliding_contrasts
 from semprobe.stats.mixed import MixedFit, fit_mixed_logistic, is_separated, likelihood_ratio
 from semprobe.studies.telicity import design
 
-UNIT_ALONE = "unit"  # in place of a cue: the paper's Table 2, over all cues
 SEPARATION_PRIOR_SD = 2.5
 # The authors do not give their prior's width, and it can decide a verdict.
 PRIOR_SDS = (1.0, SEPARATION_PRIOR_SD, 5.0, 10.0)
@@ -20,7 +19,7 @@ _Fitted = tuple[dict[str, Any], pd.DataFrame]
 def regression_tables(choices: pd.DataFrame) -> dict[str, pd.DataFrame]:
     novel = choices[choices["test"] == "novel"]
     fits, coefficients = [], []
-    cells = pd.concat([novel, novel.assign(cue=UNIT_ALONE)], ignore_index=True)
+    cells = pd.concat([novel, novel.assign(cue=design.UNIT_ALONE)], ignore_index=True)
     for (subject, version, cue), rows in cells.groupby(["subject", "version", "cue"]):
         for fit, terms in _fits(rows, str(cue), vary_prior=version in design.MAIN_VERSIONS):
             key = {"subject": subject, "version": version, "cue": cue, "prior": fit["prior"]}

@@ -7,10 +7,10 @@ import pandas as pd
 from semprobe.published import Figure
 from semprobe.studies.telicity import design
 from semprobe.studies.telicity.evidence import Evidence
-from semprobe.studies.telicity.regressions import PRIOR_SDS, UNIT_ALONE
+from semprobe.studies.telicity.regressions import PRIOR_SDS
 
 PAPER = "zhao2021"
-_CUE_OF_TABLE = {"t2": UNIT_ALONE, "t3": "np", "t4": "resultative", "t5": "context"}
+_CUE_OF_TABLE = {"t2": design.UNIT_ALONE, "t3": "np", "t4": "resultative", "t5": "context"}
 _DIED_ITEM = "english-21"
 
 Results = Mapping[str, pd.DataFrame]
@@ -69,9 +69,9 @@ def _explanation(figure: Figure, ours: pd.DataFrame, cue: str, subject: str) -> 
         return f"The data are separated, and the paper does not give its prior's width. {widths}"
     if subject == design.HUMAN:
         return "We found no cause. This fit needs no prior, so its width is not the reason."
-    if cue == UNIT_ALONE:
+    if cue == design.UNIT_ALONE:
         return (
-            "This fit pools all cues, and the paper does not say which items share a random "
-            "intercept. That may be the cause; we could not confirm it."
+            "This fit pools all cues, and the paper does not define the items that share a "
+            "random intercept. That may be the cause; we have not confirmed it."
         )
     return f"We find no separation and use no prior; the paper does not say if it does. {widths}"

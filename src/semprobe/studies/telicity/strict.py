@@ -23,8 +23,9 @@ def strict_tables(choices: pd.DataFrame) -> dict[str, pd.DataFrame]:
     drawn = shares[tested & shares["version"].isin(design.MAIN_VERSIONS)]
     by_unit = ["subject", "version", "unit"]
     novel = analysed[analysed["test"] == "novel"]
-    # A verb's nouns are pooled, so that the mean is over sentences, as in the regression.
+    # People saw each template once, so a verb's nouns are averaged to count once too.
     novel = novel.assign(group=novel["group"].str.split(":").str[0])
+    novel = novel.groupby([*by_unit, "group", "template"], as_index=False)[["chose_for"]].mean()
     return {
         "telicity_means": means,
         "telicity_distributions": drawn.value_counts([*_CELL, "share"]).reset_index(),

@@ -11,15 +11,16 @@ from semprobe.scoring.cloze import Cloze
 from semprobe.scoring.models import MODELS, Model
 from semprobe.scoring.tokens import FILLED, Method
 from semprobe.studies.telicity import design, released
-from semprobe.studies.telicity.materials import NO_NOUN, Materials, read_materials, with_stem
+from semprobe.studies.telicity.materials import Materials, read_materials, with_stem
 from semprobe.studies.telicity.people import People, read_people
 from semprobe.studies.telicity.spacing import LOST_SPACE
 from semprobe.studies.telicity.stems import stem_by_rule
 
 Score = Callable[[Model, Sequence[Cloze], Method], list[float]]
 
-# The large models rescore the released sentences for every 19th verb: all would take an hour.
-_LARGE_MODEL_VERB_STEP = 19
+NOVEL_CELL = ["template", "verb", "noun", "unit"]
+# Checks that need only a sample of the released sentences take every 19th verb.
+_SAMPLE_VERB_STEP = 19
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Trials:
     materials: Materials
     item_scores: pd.DataFrame
     novel_scores: pd.DataFrame
+    blank_noun_check: pd.DataFrame  # BERT-base's scores with the noun left empty, for a sample
 
     def tables(self) -> dict[str, pd.DataFrame]:
         verbs = pd.DataFrame({"past": self.materials.verbs})
@@ -63,6 +65,7 @@ def collect_trials(folder: Path, score: Score) -> Trials:
     materials = read_materials(folder, people.items)
     english = {key: released.read_english_scores(folder, key) for key in design.MODEL_KEYS}
     novel = {key: released.read_novel_scores(folder, key, materials) for key in design.MODEL_KEYS}
+    blank_noun_check = _blank_noun_check(novel["bert-base"], materials, score)
     item_scores, novel_scores = [], []
     for key in design.MODEL_KEYS:
         item_scores.append(_item_versions(key, english[key], people.items, score))
@@ -72,6 +75,7 @@ def collect_trials(folder: Path, score: Score) -> Trials:
         materials,
         pd.concat(item_scores, ignore_index=True),
         pd.concat(novel_scores, ignore_index=True),
+        blank_noun_check,
     )
 
 
@@ -91,37 +95,56 @@ def _item_versions(
 def _novel_versions(
     key: str, as_released: pd.DataFrame, materials: Materials, score: Score
 ) -> pd.DataFrame:
-    def worded(cells: pd.DataFrame, texts: dict[int, str]) -> pd.DataFrame:
-        rows = cells[["template", "verb", "noun", "unit"]].itertuples(index=False)
-        return cells.assign(
-            sentence=[materials.sentence(texts[template], *words) for template, *words in rows]
-        )
-
-    listed = as_released[
-        as_released["template"].isin(materials.seen_templates)
-        & as_released["unit"].isin(design.UNITS)
-        & (as_released["verb"] <= len(materials.verbs))
-    ]
-    real_nouns = [NO_NOUN, *(i for i, noun in enumerate(materials.nouns, start=1) if noun)]
-    real = listed[listed["noun"].isin(real_nouns)]
+    listed = _listed(as_released, materials)
+    real = listed[~listed["noun"].isin(materials.blank_nouns)]
     versions = [as_released.assign(version="released")]
-    same_input = worded(real, materials.released_templates)
+    same_input = _worded(real, materials, materials.released_templates)
     if key in design.BASE_MODEL_KEYS:
         stemmed = {i: with_stem(text) for i, text in materials.released_templates.items()}
         versions += [
             listed.assign(version="listed-verbs"),
             real.assign(version="real-nouns"),
-            _scored(key, "stem", worded(real, stemmed), score),
+            _scored(key, "stem", _worded(real, materials, stemmed), score),
         ]
     else:
-        same_input = same_input[same_input["verb"] % _LARGE_MODEL_VERB_STEP == 1]
+        same_input = _sample(same_input)
     return pd.concat(
         [
             *versions,
             _scored(key, "rescored", same_input, score),
             _scored(key, "spaced", same_input, score),
-            _scored(key, "rerun", worded(real, materials.seen_templates), score),
+            _scored(key, "rerun", _worded(real, materials, materials.seen_templates), score),
         ]
+    )
+
+
+def _blank_noun_check(
+    as_released: pd.DataFrame, materials: Materials, score: Score
+) -> pd.DataFrame:
+    """On BERT, for which the double space that an empty noun leaves makes no difference."""
+    listed = _listed(as_released, materials)
+    blank = _sample(listed[listed["noun"].isin(materials.blank_nouns)])
+    sentences = _worded(blank, materials, materials.released_templates)
+    return _scored("bert-base", "rescored", sentences, score)
+
+
+def _listed(as_released: pd.DataFrame, materials: Materials) -> pd.DataFrame:
+    """The analysed templates and units, for the verbs that are known."""
+    return as_released[
+        as_released["template"].isin(materials.seen_templates)
+        & as_released["unit"].isin(design.UNITS)
+        & (as_released["verb"] <= len(materials.verbs))
+    ]
+
+
+def _sample(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells[cells["verb"] % _SAMPLE_VERB_STEP == 1]
+
+
+def _worded(cells: pd.DataFrame, materials: Materials, texts: dict[int, str]) -> pd.DataFrame:
+    rows = cells[NOVEL_CELL].itertuples(index=False)
+    return cells.assign(
+        sentence=[materials.sentence(texts[template], *words) for template, *words in rows]
     )
 
 
