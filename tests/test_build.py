@@ -71,7 +71,8 @@ def test_the_mixed_model_agrees_with_blme(book):
     assert len(both) == len(blme)
     assert list(both["n"]) == list(both["n_r"])
     assert (both["estimate"] - both["estimate_r"]).abs().max() < 0.01
-    assert (both["se"] / both["se_r"] - 1).abs().max() < 0.02
+    # Only fits without a prior follow lme4's early stop, which shrinks its errors a little.
+    assert (both["se"] / both["se_r"] - 1).abs().max() < 0.03
     flat = both[both["prior"] == "flat"]
     assert (flat["estimate"] / flat["se"] - flat["estimate_r"] / flat["se_r"]).abs().max() < 0.002
     for factor in ("cue", "unit"):

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -108,11 +109,12 @@ def test_a_page_loads_whole_from_its_own_host(browser, built, site_url, address)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.evaluate("[...document.images].every(i => i.naturalWidth > 0 && i.alt)")
     text = page.inner_text("main")
-    assert [sign for sign in ("{python}", "?@", "nan", "np.", ":::") if f" {sign}" in text] == []
+    assert re.findall(r"\{python\}|\?@|\bnan\b|\bnp\.|:::|\\|\*\*", text) == []
     for link in page.evaluate("[...document.querySelectorAll('main a[href]')].map(a => a.href)"):
         if link.startswith(site_url):
             path, anchor = urldefrag(link.removeprefix(site_url))
-            assert not anchor or f'id="{anchor}"' in (built[0].site / path).read_text(), link
+            target = (built[0].site / (path or "index.html")).read_text()
+            assert not anchor or f'id="{anchor}"' in target, link
 
 
 def test_a_finding_that_the_data_stop_supporting_fails_the_render(copy_of_built, capfd):

@@ -1,4 +1,7 @@
-"""Numbers and lists as a reader expects them."""
+"""Numbers and lists as a reader expects them.
+
+Quarto shows an inline string through its repr, which would spell out a no-break space.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -30,9 +33,8 @@ def decimal(value: float, places: int = 2) -> str:
 def p_value(p: float) -> str:
     if pd.isna(p):
         return "no p"
-    # No-break spaces, so that a narrow column does not split it.
     relation, digits = ("<", 0.001) if p < 0.001 else ("=", p)
-    return f"p\u202f{relation}\u202f" + f"{digits:.3f}".removeprefix("0")
+    return f"p {relation} " + f"{digits:.3f}".removeprefix("0")
 
 
 def scientific(value: float) -> str:

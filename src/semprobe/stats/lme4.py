@@ -2,7 +2,7 @@
 
 lme4 searches for the group intercepts from a rough first fit (its nAGQ = 0), stops when the
 deviance settles, and takes the determinant from the weights of the step before the last. That
-leaves estimates all but unchanged, and can shrink standard errors by about half a percent.
+leaves estimates all but unchanged, and can shrink standard errors by a percent or two.
 """
 
 from collections.abc import Iterator

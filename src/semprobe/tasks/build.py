@@ -55,7 +55,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     try:
         folder = obtain(SOURCE, sources)
     except UnreachableError as error:
-        _go_without(error, "every result is the recorded one", strict=strict)
+        _go_without(error, "its files were not read", strict=strict)
     try:
         _score_examples(project, scores)
         if folder:
@@ -79,6 +79,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
             write_results(project.results, RecordedResults(results, packages))
         recorded = _results_to_compare(project)
     else:
+        _say("NOTE: building every page from the recorded results")
         recorded = read_results(project.results)
         results = recorded.tables
     drift = drifted(results, recorded.tables)
