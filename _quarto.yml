@@ -26,6 +26,7 @@ book:
 
 bibliography: references.bib
 lang: en-GB
+filters: [chapters/_no-cell-ids.lua]
 
 # No freeze: it watches a chapter's text, not the store that the chapter reads.
 execute:

@@ -2,15 +2,23 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
+import telicity_files
 
 from semprobe.errors import SemprobeError, UnreachableError
+from semprobe.scoring.cache import ScoreCache
+from semprobe.scoring.cloze import Cloze
+from semprobe.scoring.models import MODELS
+from semprobe.scoring.recorded import RecordedScores
+from semprobe.scoring.tokens import FILLED
 from semprobe.site.book import Book
 from semprobe.store.recorded import read_results
 from semprobe.studies.telicity.source import SOURCE
 from semprobe.tasks.build import build_store
+from semprobe.upstream import Source
 
 BLME_CUES = {"t2": "unit", "t3": "np", "t4": "resultative", "t5": "context"}
 BLME_TERMS = {
@@ -99,6 +107,24 @@ def test_every_published_figure_is_reported_and_the_human_ones_match(book):
     assert (telicity.loc[people, "status"] == "match").mean() >= 0.9
 
 
+def test_the_readme_gives_the_figures_that_a_build_computes(built, checkout):
+    book = built(None)
+    people, models = book.query(
+        "SELECT count(*) FILTER (status = 'match'), count(*) FROM reproduction"
+        " WHERE paper = 'zhao2021' GROUP BY subject != 'human' ORDER BY subject != 'human'"
+    ).to_numpy()
+    verdicts = book.query("FROM telicity_claims WHERE about = 'models'")["verdict"].value_counts()
+    readme = " ".join((checkout.root / "README.md").read_text().split())
+    assert (
+        "{} of the paper's {} figures for people, and {} of its {} ".format(*people, *models)
+        in readme
+    )
+    assert (
+        f"{verdicts['holds']} of {verdicts.sum()} claims about models hold, "
+        f"{verdicts['weakens']} weaken and {verdicts['reverses']} reverse"
+    ) in readme
+
+
 def test_the_recorded_scores_and_results_are_complete_and_current(built, real_sources):
     book = built(real_sources)
     assert book.build.analysed
@@ -143,6 +169,32 @@ def test_a_recorded_score_that_is_off_fails_the_build(copy_checkout, base_models
     with pytest.raises(SemprobeError, match="RoBERTa-base now gives"):
         build_store(project, None, fresh=False, record=False)
     assert not project.store.exists()
+
+
+def test_a_fresh_build_uses_nothing_stored_and_can_be_recorded(
+    copy_checkout, small_model, tmp_path, monkeypatch
+):
+    """On our own small study and model: the real ones would take most of an hour."""
+    study = tmp_path / "sources" / "study"
+    telicity_files.write_study(study)
+    monkeypatch.setattr("semprobe.tasks.build.SOURCE", Source("lab/study", "c0ffee", {}))
+    for key, model in MODELS.items():
+        monkeypatch.setitem(MODELS, key, replace(model, name=small_model, revision=key))
+    project = copy_checkout()
+    for path in [*project.scores.iterdir(), *project.results.iterdir()]:
+        path.write_text("damaged")
+    example = Cloze.parse("Ana walked ___ an hour.", "for").digest
+    ScoreCache().write(MODELS["bert-base"], FILLED.name, {example: -99.0})
+
+    build_store(project, study.parent, fresh=True, record=True)
+
+    book = Book(project.root)
+    assert book.build.fresh
+    assert book.value("SELECT sum(recorded + cached) FROM build_scores") == 0
+    assert book.value("SELECT count(*) FROM telicity_participants WHERE included") == 27
+    assert -99 < RecordedScores(project.scores).read(MODELS["bert-base"], FILLED.name)[example] < 0
+    assert not read_results(project.results).tables["telicity_means"].empty
+    assert not project.fresh_cache.exists()
 
 
 def test_a_fresh_build_fails_without_the_sources(copy_checkout):

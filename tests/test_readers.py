@@ -20,7 +20,7 @@ def read(tmp_path, content):
     [
         'id,sentence\n007,"Zoë, sadly, ran ___ it."\nNA,\'Tis ___ #2\n',
         '\ufeffid,sentence\r\n007,"Zoë, sadly, ran ___ it."\r\nNA,\'Tis ___ #2',
-        "id;Sentence \n007;Zoë, sadly, ran ___ it.\n;\n\nNA;'Tis ___ #2\n",
+        "id;Sentence \n007;Zoë, sadly, ran ___ it.\n;\n\n  \nNA;'Tis ___ #2\n",
         "My items\n\nid\tsentence\n007\tZoë, sadly, ran ___ it.\nNA\t'Tis ___ #2\n",
         'My items,,\n,,\nid,sentence,\n007,"Zoë, sadly, ran ___ it.",\nNA,\'Tis ___ #2,\n',
     ],

@@ -95,6 +95,11 @@ def test_the_terminal_and_every_chapter_say_what_was_out_of_reach(built):
         assert "Built from recorded results" in (project.site / page).read_text()
 
 
+def test_no_page_has_a_random_id(built):
+    for page in PAGES:
+        assert re.findall(r'id="[0-9a-f]{8}"', (built[0].site / page).read_text()) == []
+
+
 @pytest.mark.parametrize("address", PAGES)
 def test_a_page_loads_whole_from_its_own_host(browser, built, site_url, address):
     page, problems = browser.new_page(viewport={"width": 375, "height": 800}), []

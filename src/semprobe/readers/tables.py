@@ -1,6 +1,7 @@
 """A user's table, as a spreadsheet or an editor saved it."""
 
 import io
+import re
 from pathlib import Path
 
 import duckdb
@@ -45,7 +46,8 @@ def _read_cells(path: Path) -> pd.DataFrame:
     try:
         with duckdb.connect() as database:
             cells: pd.DataFrame = database.read_csv(
-                io.StringIO(text),
+                # DuckDB would count a line of spaces as a row with too few cells.
+                io.StringIO(re.sub(r"(?m)^ +$", "", text)),
                 header=False,
                 all_varchar=True,
                 sample_size=-1,
