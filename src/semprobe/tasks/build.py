@@ -68,7 +68,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
         _go_without(error, "the recorded scores are used without a check", strict=strict)
         models_reached = False
     summary = scores.summary()
-    _report_scores(summary, record=record)
+    _report_scores(summary, suggest_recording=not strict)
 
     packages = _package_versions()
     if trials:
@@ -140,12 +140,12 @@ def _score_examples(project: Project, scores: BookScores) -> None:
         scores(MODELS[key], [cloze for row in rows for cloze in row], FILLED)
 
 
-def _report_scores(summary: pd.DataFrame, *, record: bool) -> None:
+def _report_scores(summary: pd.DataFrame, *, suggest_recording: bool) -> None:
     if summary.empty:
         return
     totals = summary[["recorded", "cached", "computed", "rechecked"]].sum()
     _say("Scores: " + ", ".join(f"{count:,} {origin}" for origin, count in totals.items()))
-    if not record and totals["cached"] + totals["computed"]:
+    if suggest_recording and totals["cached"] + totals["computed"]:
         _say("`make record` writes new scores to data/scores")
 
 
