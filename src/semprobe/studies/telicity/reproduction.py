@@ -74,4 +74,4 @@ def _explanation(figure: Figure, ours: pd.DataFrame, cue: str, subject: str) -> 
             "This fit pools all cues, and the paper does not define the items that share a "
             "random intercept. That may be the cause; we have not confirmed it."
         )
-    return f"We find no separation and use no prior; the paper does not say if it does. {widths}"
+    return f"We use no prior here, and the paper does not say which fits had one. {widths}"
