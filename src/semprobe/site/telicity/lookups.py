@@ -8,7 +8,6 @@ from semprobe.scoring.models import MODELS
 from semprobe.scoring.recorded import RecordedScores
 from semprobe.scoring.tokens import FILLED
 from semprobe.site.book import Book
-from semprobe.site.words import listed
 from semprobe.studies.telicity.design import OPTIONS
 from semprobe.tasks.choose import choice_table, clozes_by_row
 
@@ -55,10 +54,6 @@ class TelicityBook(Book):
 
     def verdict(self, claim: str) -> str:
         return str(self.value("SELECT verdict FROM telicity_claims WHERE claim = $c", c=claim))
-
-    def names(self, subjects: Any) -> str:
-        rows = self.query("SELECT subject, label FROM subjects ORDER BY position")
-        return listed(rows.loc[rows["subject"].isin(list(subjects)), "label"])
 
     def recorded_examples(self, key: str) -> pd.DataFrame:
         """What `semprobe.choose` gave for data/examples.csv when the scores were recorded."""
