@@ -3,10 +3,10 @@ SOURCES ?= $(wildcard ../shared/sources)
 PORT ?= 8000
 
 BIN := .venv/bin
-BUILD = $(BIN)/python -m semprobe.tasks.build \
-	$(if $(SOURCES),--sources "$(SOURCES)") $(if $(filter-out 0,$(FRESH)),--fresh)
+FROM = $(if $(SOURCES),--sources "$(SOURCES)")
+BUILD = $(BIN)/python -m semprobe.tasks.build $(FROM) $(if $(filter-out 0,$(FRESH)),--fresh)
 
-.PHONY: render record test lint serve setup
+.PHONY: render record test bench lint serve setup
 
 render: setup
 	$(BUILD)
@@ -17,6 +17,9 @@ record: setup
 # Two files at a time, on a thread each: most of the work cannot use a second core.
 test: setup
 	SOURCES="$(SOURCES)" OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
+
+bench: setup
+	$(BIN)/python benchmarks/speed.py $(FROM)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ from hypothesis import settings
 from semprobe.errors import UnreachableError
 from semprobe.project import Project
 from semprobe.scoring.models import resolve
-from semprobe.scoring.networks.masked import MaskedModel
+from semprobe.scoring.scorer import Scorer
 from semprobe.tasks.build import STUDIES
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=25)
@@ -62,7 +62,7 @@ def dead_url():
 
 @pytest.fixture(scope="session")
 def base_models(from_hub):
-    return {key: from_hub(MaskedModel, key) for key in ("bert-base", "roberta-base")}
+    return {key: from_hub(key) for key in ("bert-base", "roberta-base")}
 
 
 @pytest.fixture(scope="session")
@@ -127,12 +127,14 @@ def small_chat_model(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def from_hub():
-    """Loads a real model, or skips the test when the hub is out of reach."""
+    """A scorer for a real model, or a skipped test when the hub is out of reach."""
 
-    def load(kind, name):
+    def load(name):
         try:
-            return kind(resolve(name))
+            scorer = Scorer(resolve(name), cache=None)
+            scorer.checkpoint  # noqa: B018
         except UnreachableError as error:
             pytest.skip(str(error))
+        return scorer
 
     return load

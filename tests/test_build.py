@@ -168,7 +168,7 @@ def test_a_score_that_is_not_recorded_is_computed(copy_checkout, base_models):
 
 def test_a_recorded_score_that_is_off_fails_the_build(copy_checkout, base_models):
     project = copy_checkout()
-    path = project.scores / "roberta-base.masked-v1.json"
+    path = project.scores / "roberta-base.option-v1.json"
     record = json.loads(path.read_text())
     record["scores"] = {digest: score + 0.002 for digest, score in record["scores"].items()}
     path.write_text(json.dumps(record))

@@ -7,9 +7,9 @@ from semprobe.errors import SemprobeError
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.cloze import Cloze
 from semprobe.scoring.models import MODELS, Model, resolve
+from semprobe.scoring.options import FILLED
 from semprobe.scoring.recorded import RecordedScores
 from semprobe.scoring.scorer import Scorer
-from semprobe.scoring.tokens import FILLED
 
 CLOZES = [Cloze.parse(f"Ana ran {a} ___ {b} hours.", "for") for a in range(20) for b in range(20)]
 
@@ -37,7 +37,7 @@ from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.cloze import Cloze
 from semprobe.scoring.models import resolve
 from semprobe.scoring.scorer import Scorer
-from semprobe.scoring.tokens import FILLED
+from semprobe.scoring.options import FILLED
 
 class Fatal(ScoreCache):
     def write(self, *arguments):

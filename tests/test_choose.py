@@ -1,18 +1,26 @@
 import csv
 import io
+import json
 import math
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import openpyxl
 import pandas as pd
 import pytest
 import transformers
 
 import semprobe
 from semprobe.cli import main
+from semprobe.readers.tables import read_table
+from semprobe.scoring.models import resolve
+from semprobe.scoring.networks.loading import Checkpoint
+from semprobe.scoring.networks.masked import MaskedModel
 
 
 def choose(model, *sentences, **columns):
@@ -103,10 +111,105 @@ def test_a_model_with_no_masked_word_head_is_refused(make_small_model):
         choose(make_small_model(kind=transformers.BertModel), "Ana ran ___ an hour.")
 
 
-def test_a_causal_model_is_refused(tmp_path):
-    transformers.GPT2Config().save_pretrained(tmp_path)
-    with pytest.raises(semprobe.SemprobeError, match="not a masked language model"):
+def test_a_model_of_neither_kind_is_refused(small_model, tmp_path):
+    transformers.AutoTokenizer.from_pretrained(small_model).save_pretrained(tmp_path)
+    transformers.T5Config().save_pretrained(tmp_path)
+    with pytest.raises(semprobe.SemprobeError, match="neither a masked nor a causal"):
         choose(str(tmp_path), "Ana ran ___ an hour.")
+
+
+def test_several_models_follow_each_other(small_model, small_chat_model):
+    row = {"options": ["1|2"]}
+    both = choose([small_model, small_chat_model], "3 ___ 3", **row)
+    alone = [choose(model, "3 ___ 3", **row) for model in (small_model, small_chat_model)]
+    pd.testing.assert_frame_equal(both, pd.concat(alone, ignore_index=True))
+    assert list(both["model"]) == [small_model] * 2 + [small_chat_model] * 2
+
+
+def test_a_row_that_a_later_model_refuses_stops_the_first_from_scoring(
+    small_model, small_chat_model, monkeypatch
+):
+    monkeypatch.setattr(Checkpoint, "network", None)
+    with pytest.raises(semprobe.SemprobeError, match=r"^row 2 .*the same to this model"):
+        choose([small_model, small_chat_model], "3 ___", "3 ___", options=["1|2", "on|in"])
+
+
+def test_options_that_are_the_same_are_refused_though_each_is_cached(small_model):
+    choose(small_model, *["Bo sat ___ a day."] * 2, options=["For|in", "for|in"])
+    with pytest.raises(semprobe.SemprobeError, match=r"^row 2 .*'For' and 'for' are the same"):
+        choose(small_model, *["Bo sat ___ a day."] * 2, options=["for|in", "For|for"])
+
+
+def test_a_sentence_can_be_given_directly_and_its_tokens_shown(small_model, capfd):
+    command = ["--model", small_model, "--options", "for|, in", "--show-tokens"]
+    assert main(["choose", "Ana ran __ 2 hours.", *command]) == 0
+    output = capfd.readouterr()
+    assert list(pd.read_csv(io.StringIO(output.out))["option"]) == ["for", ", in"]
+    assert "row 1: [CLS] ana ran [MASK] [MASK] 2 hour ##s . [SEP]  ->  , in\n" in output.err
+    assert main(["choose", "my __ items.csv", *command]) == 1
+    assert "No such file" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("device", "cause"), [("gpu", "must be auto"), ("cuda:99", "it has.* cpu")]
+)
+def test_a_device_that_is_not_there_is_named(small_model, device, cause):
+    with pytest.raises(semprobe.SemprobeError, match=cause):
+        semprobe.choose(pd.DataFrame({"sentence": ["Bo ___"]}), model=small_model, device=device)
+
+
+def test_text_stays_text_in_an_xlsx_output(small_model, tmp_path):
+    notes = ["=1+1", "{=A1}", "007", "NA", "https://example.org", "a\x0bb"]
+    items, out = tmp_path / "items.csv", tmp_path / "out.XLSX"
+    pd.DataFrame({"=A2": notes, "sentence": "Bo sat ___"}).to_csv(items, index=False)
+    assert main(["choose", str(items), "--model", small_model, "--out", str(out)]) == 0
+    assert list(read_table(out, "sentence")["=A2"][::2]) == notes
+    sheet = openpyxl.load_workbook(out).active
+    assert {(cell.data_type, cell.hyperlink) for cell in sheet["A"]} == {("s", None)}
+    assert [cell.data_type for cell in sheet[2][-3:]] == ["n", "n", "b"]
+
+
+def test_help_and_a_file_scored_before_load_no_model(small_model, tmp_path):
+    (tmp_path / "items.csv").write_text("sentence\nAna ran ___ an hour.\n")
+    command = ["choose", str(tmp_path / "items.csv"), "--model", small_model]
+    assert main(command) == 0
+    for arguments, unused in ((command, "transformers"), (["--help"], "numpy")):
+        program = f"from semprobe.cli import main; raise SystemExit(main({arguments!r}))"
+        run = subprocess.run(
+            [sys.executable, "-X", "importtime", "-c", program], capture_output=True, text=True
+        )
+        imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+        assert run.returncode == 0
+        assert imported & {"argparse", "torch", unused} == {"argparse"}
+
+
+def test_ctrl_c_leaves_no_output_and_keeps_the_batches_so_far(small_model, tmp_path, monkeypatch):
+    items, out = tmp_path / "items.csv", tmp_path / "out" / "scores.csv"
+    items.write_text("sentence\nAna ___\nAna ran ___\nAna ran ___ .\n")
+    command = ["choose", str(items), "--model", small_model, "--out", str(out)]
+    predict, lengths = MaskedModel._score_piece, []
+
+    def interrupted(model, piece):
+        lengths.append(len(next(iter(piece[0].values())).ids))
+        if lengths == [4, 5]:
+            signal.raise_signal(signal.SIGINT)
+        return predict(model, piece)
+
+    monkeypatch.setattr(MaskedModel, "_score_piece", interrupted)
+    assert main(command) == 130
+    assert not out.exists()
+    assert main(command) == 0
+    assert lengths == [4, 5, 5, 6]
+    assert list(out.parent.iterdir()) == [out]
+
+
+def test_a_kernel_that_a_models_config_names_is_not_fetched(small_model, tmp_path):
+    folder = shutil.copytree(small_model, tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    config["attn_implementation"] = "kernels-community/made-up"
+    (folder / "config.json").write_text(json.dumps(config))
+    network = Checkpoint(resolve(str(folder))).network(transformers.AutoModel, "encode text")
+    assert network.config._attn_implementation == "sdpa"
 
 
 def test_code_in_a_model_folder_is_never_run(tmp_path):

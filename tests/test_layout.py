@@ -19,6 +19,6 @@ def test_the_package_and_the_site_do_not_import_torch():
     program = (
         "import sys, semprobe.tasks.build, semprobe.site.telicity.lookups;"
         "import semprobe.site.generics.tables, semprobe.tasks.add_model;"
-        "from semprobe import choose; print('torch' in sys.modules)"
+        "from semprobe import choose, compare, rate, similarity; print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

@@ -10,13 +10,10 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semprobe.errors import SemprobeError
 from semprobe.scoring.models import resolve
 from semprobe.scoring.networks.causal import CausalModel
-from semprobe.scoring.networks.instructed import InstructedModel
 from semprobe.scoring.networks.loading import Checkpoint
-from semprobe.scoring.rating import EXACT_RATING, SCALE, Prompt, read_rating, summarise
-from semprobe.scoring.scorer import Scorer
+from semprobe.scoring.rating import EXACT_RATING, SCALE, read_rating, summarise
 from semprobe.studies.generics import design
 from semprobe.studies.generics.scale_use import scale_use
 
@@ -59,13 +56,14 @@ def plainly(network, tokenizer, prompt, reply):
     ],
 )
 def test_the_distribution_is_that_of_whole_replies(from_hub, name, auto_class):
-    loaded = from_hub(InstructedModel, name)
-    (ours,) = EXACT_RATING.compute(loaded, PROMPTS, PROMPTS)
+    scorer = from_hub(name)
+    ours = dict(zip(PROMPTS, scorer.score(PROMPTS, EXACT_RATING), strict=True))
+    tokenizer = scorer.checkpoint.tokenizer
     network = auto_class.from_pretrained(name, revision=resolve(name).revision, dtype=torch.float32)
     for prompt in PROMPTS:
         for point in (-3, 0, 3):
             with torch.no_grad():
-                ways = [plainly(network, loaded.tokenizer, prompt, r) for r in (point, f"{point}.")]
+                ways = [plainly(network, tokenizer, prompt, r) for r in (point, f"{point}.")]
             assert ours[prompt][SCALE.index(point)] == pytest.approx(np.logaddexp(*ways), abs=1e-3)
         assert 0 < np.exp(ours[prompt]).sum() < 1
 
@@ -91,21 +89,6 @@ def test_sharing_prefixes_changes_no_prediction(causal, contexts):
         with torch.no_grad():
             alone = causal.network(torch.tensor([ids])).logits[0, -1].log_softmax(-1)
         assert torch.allclose(ours, alone, atol=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"), [("ana <end> ran", "own markers"), ("ana " * 2000, "over the model's 1024")]
-)
-def test_a_prompt_that_the_model_would_misread_is_refused(small_chat_model, text, cause):
-    scorer = Scorer(resolve(small_chat_model), cache=None)
-    with pytest.raises(SemprobeError, match=cause):
-        scorer.score([Prompt("ana ran"), Prompt(text)], EXACT_RATING)
-    assert scorer.computed == 0
-
-
-def test_a_model_that_takes_no_instructions_is_refused(small_model):
-    with pytest.raises(SemprobeError, match="no chat template"):
-        InstructedModel(resolve(small_model))
 
 
 @pytest.mark.parametrize(

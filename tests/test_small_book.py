@@ -5,6 +5,7 @@ The real ones would take an hour. The endpoint is a real `transformers serve` on
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -25,12 +26,11 @@ from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.cloze import Cloze
 from semprobe.scoring.endpoint import Endpoint, EndpointRater
 from semprobe.scoring.models import MODELS, fetch_config, resolve
-from semprobe.scoring.networks.instructed import InstructedModel
-from semprobe.scoring.rating import Prompt, local_rater
+from semprobe.scoring.options import FILLED
+from semprobe.scoring.rating import EXACT_RATING, Prompt, local_rater
 from semprobe.scoring.recorded import RecordedScores
 from semprobe.scoring.scorer import Scorer
 from semprobe.scoring.similarity import CosineMethod
-from semprobe.scoring.tokens import FILLED
 from semprobe.site.generics import figures, tables
 from semprobe.site.generics.lookups import GenericsBook
 from semprobe.store.recorded import read_results
@@ -80,12 +80,14 @@ def small(copy_checkout, small_model, small_chat_model, endpoint, tmp_path_facto
         replace(TELICITY, sources=(Source("lab/study", "c0ffee", {}),)),
         replace(GENERICS, sources=generics),
     ]
-    load = CosineMethod.load
+    encode = CosineMethod.encode
 
-    def load_all_but_gpt(method, model):
-        if model.key == "gpt":
+    def encode_for_all_but_gpt(method, checkpoint, pairs):
+        if checkpoint.name == refused:
             raise ModelRefusedError("the hub did not supply it")
-        return load(method, model)
+        return encode(method, checkpoint, pairs)
+
+    refused = str(shutil.copytree(small_model, sources / "gpt"))
 
     def add(*arguments):
         return main(["add-model", small_chat_model, "--sources", str(sources), *arguments])
@@ -96,9 +98,10 @@ def small(copy_checkout, small_model, small_chat_model, endpoint, tmp_path_facto
         patch.setenv("OPENAI_API_KEY", "made-up-key")
         patch.setattr("semprobe.tasks.build.STUDIES", studies)
         patch.setattr("semprobe.studies.generics.source.RATINGS", generics[0])
-        patch.setattr(CosineMethod, "load", load_all_but_gpt)
+        patch.setattr(CosineMethod, "encode", encode_for_all_but_gpt)
         for key, model in MODELS.items():
             folder = small_chat_model if key in design.RATER_KEYS else small_model
+            folder = refused if key == "gpt" else folder
             patch.setitem(MODELS, key, replace(model, name=folder, revision=key))
 
         served = ["--endpoint", endpoint, "--name", "gpt-4", "--samples", str(SAMPLES)]
@@ -125,8 +128,24 @@ def test_the_server_samples_the_distribution_that_we_compute(endpoint, small_cha
         assert theirs == pytest.approx(ours, abs=3 * np.sqrt(ours / samples) + 1 / samples)
 
 
+def test_rate_keeps_an_endpoints_replies_and_asks_only_once(
+    endpoint, small_chat_model, tmp_path, monkeypatch, capfd
+):
+    monkeypatch.chdir(tmp_path)
+    Path("items.csv").write_text("sentence\nAna ran.\nBo sat.\n")
+    command = ["rate", "items.csv", "--model", small_chat_model, "--endpoint", endpoint]
+    assert main([*command, "--samples", "3"]) == 0
+    first = capfd.readouterr().out
+    (log,) = Path("replies").iterdir()
+    assert len(log.read_text().splitlines()) == 1 + 2 * 3
+    monkeypatch.setattr(EndpointRater, "_ask", None)
+    assert main([*command, "--samples", "3"]) == 0
+    assert capfd.readouterr().out == first
+    assert first.startswith("sentence,model,rating,other\nAna ran.,")
+
+
 def test_a_real_models_sentences_are_kept_and_counted_as_missing(endpoint, from_hub, tmp_path):
-    from_hub(InstructedModel, "smollm2-135m")
+    from_hub("smollm2-135m").loaded(EXACT_RATING)  # which downloads its weights
     model = MODELS["smollm2-135m"]
     server = Endpoint(endpoint, str(fetch_config(model.name, model.revision).parent), 8)
     prompt = design.prompt("Ice is cold.", "prompted")

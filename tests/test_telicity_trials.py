@@ -85,9 +85,15 @@ def test_only_roberta_loses_the_space_and_only_before_it_is_restored(trials):
         assert set(lost["subject"]) == {"roberta-base", "roberta-large"}
 
 
+def test_causal_models_get_the_sentences_of_the_rerun_and_no_other_version(trials):
+    causal = trials.novel_scores.query("subject == 'gpt-2'")
+    assert set(causal["version"]) == {"rerun"}
+    assert list(causal["sentence"]) == list(novel(trials, "rerun")["sentence"])
+
+
 def test_a_typo_is_scored_as_people_saw_it_but_stays_out_of_the_novel_set(trials):
     seen = trials.item_scores.query("item == 'novel1-13'")["sentence"]
-    assert seen.str.contains(" oen ").tolist() == [True] * 4
+    assert seen.str.contains(" oen ").tolist() == [True] * 7
     assert not novel(trials, "rerun")["sentence"].str.contains(" oen ").any()
 
 

@@ -3,20 +3,22 @@
 The names in `__all__` are the public interface. The submodules serve the book, and may change.
 """
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from semprobe.errors import SemprobeError
+from semprobe.errors import SemprobeError, SemprobeWarning
+
+__all__ = ["SemprobeError", "SemprobeWarning", "choose", "compare", "rate", "similarity"]
 
 if TYPE_CHECKING:
     from semprobe.tasks.choose import choose
+    from semprobe.tasks.compare import compare
+    from semprobe.tasks.rate import rate
+    from semprobe.tasks.similarity import similarity
+else:
 
-__all__ = ["SemprobeError", "choose"]
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `semprobe --help` does not wait for pandas.
-    if name == "choose":
-        from semprobe.tasks.choose import choose
-
-        return choose
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __getattr__(name: str) -> object:
+        # Imported on first use, so that `semprobe --help` does not wait for pandas.
+        if name in __all__:
+            return getattr(import_module(f"semprobe.tasks.{name}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

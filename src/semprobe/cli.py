@@ -1,24 +1,38 @@
 """The `semprobe` command: arguments and messages."""
 
 import argparse
+import os
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from semprobe.errors import SemprobeError
+from semprobe.errors import SemprobeError, SemprobeWarning
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    return reporting_errors(lambda: arguments.run(arguments))
+
+    def run() -> None:
+        from semprobe.tasks import commands  # only now, so that --help does not wait for pandas
+
+        getattr(commands, arguments.command.replace("-", "_"))(arguments)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", SemprobeWarning)
+        warnings.showwarning = _show_warning
+        return reporting_errors(run)
 
 
 def reporting_errors(command: Callable[[], object]) -> int:
     """Run a command. Return its exit status, with one line in place of a traceback."""
     try:
         command()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (SemprobeError, OSError) as error:
         print(f"semprobe: {error}", file=sys.stderr)
         return 1
@@ -28,128 +42,162 @@ def reporting_errors(command: Callable[[], object]) -> int:
     return 0
 
 
+def _show_warning(message: Warning | str, *_where: Any, **_how: Any) -> None:
+    print(f"semprobe: note: {message}", file=sys.stderr)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="semprobe", description="Put linguists' questions to language models."
     )
     parser.add_argument("--version", action="version", version=version("semprobe"))
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    _describe_choose(commands)
-    _describe_add_model(commands)
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", dest="command", required=True
+    )
+    for name, describe, summary in (
+        ("choose", _choose, "score the options for the blank in each sentence"),
+        ("similarity", _similarity, "find the cosine between each subject and its property"),
+        ("rate", _rate, "have an instruction model rate each sentence from -3 to 3"),
+        ("compare", _compare, "write an HTML report that compares conditions, models and people"),
+        ("add-model", _add_model, "add a model to the generics study, in a checkout of the book"),
+    ):
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(
+            name, help=summary, description=description, allow_abbrev=False
+        )
+        describe(command.add_argument)
     return parser
 
 
-def _describe_choose(commands: Any) -> None:
-    choose = commands.add_parser(
-        "choose",
-        help="score the options for the blank in each sentence",
-        description="Score the options for the blank in each sentence with a masked model. "
-        "Writes CSV with one row for each sentence and option.",
-        allow_abbrev=False,
+_Add = Callable[..., object]
+
+
+def _choose(add: _Add) -> None:
+    add(
+        "file",
+        metavar="FILE",
+        help="CSV, TSV or xlsx with a 'sentence' column, in which ___ marks the blank; "
+        "or one such sentence, in quotes",
     )
-    choose.add_argument(
+    _models(add, "a masked or causal model, such as FacebookAI/roberta-base or gpt-2")
+    _options(add)
+    add("--show-tokens", action="store_true", help="print each model's input to standard error")
+    _table_out(add)
+
+
+def _similarity(add: _Add) -> None:
+    add("file", type=Path, metavar="FILE", help="a table with 'subject' and 'property' columns")
+    _models(add, "a masked or causal model, such as bert-base")
+    add(
+        "--corpus",
+        type=Path,
+        metavar="FILE",
+        help="sentences whose top components are taken out: one a line, or a table's 'sentence' "
+        "column (default: the book's, from SNLI and WikiText)",
+    )
+    _sources(add)
+    add("--layer", type=int, metavar="N", help="0 is the input embeddings (default: the last)")
+    add("--k", type=int, metavar="N", help="components to take out, 0 to 15 (default: 7)")
+    _table_out(add)
+
+
+def _rate(add: _Add) -> None:
+    add("file", type=Path, metavar="FILE", help="a table with a 'sentence' column")
+    _models(add, "a chat or seq2seq model, such as smollm2-1.7b, or an endpoint's name for one")
+    add("--instruction", metavar="TEXT", help="stands before each sentence (default: the paper's)")
+    add("--reply-start", metavar="TEXT", help="start a local model's reply, as with Answer:")
+    _endpoint(add)
+    add("--replies", metavar="DIR", help="where an endpoint's replies are kept (default: replies)")
+    _table_out(add)
+
+
+def _compare(add: _Add) -> None:
+    add(
         "file",
         type=Path,
         metavar="FILE",
-        help="CSV or TSV with a 'sentence' column, in which ___ marks the blank",
+        help="a table with 'sentence' and 'condition' columns, and if you like 'item', 'cue', "
+        "'predicted', 'group' and 'unit'",
     )
-    choose.add_argument(
-        "--model",
-        required=True,
-        metavar="NAME",
-        help="a Hugging Face name, such as FacebookAI/roberta-base, or a folder",
+    _models(add, "a masked or causal model, such as bert-base or gpt-2")
+    _options(add)
+    add(
+        "--responses",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="people's answers: a Qualtrics export, or a table with 'participant', 'response', "
+        "and 'item' or 'sentence'",
     )
-    choose.add_argument(
-        "--options",
-        default="for,in",
-        help="separated by commas; an 'options' cell such as for|in overrides them "
-        "(default: %(default)s)",
-    )
-    choose.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
-    choose.set_defaults(run=_choose)
+    add("--control", metavar="COLUMN", help="a second factor (default: 'unit', if there is one)")
+    add("--out", type=Path, metavar="FILE", help="default: items-report.html, for items.csv")
 
 
-def _describe_add_model(commands: Any) -> None:
-    add = commands.add_parser(
-        "add-model",
-        help="add a model to the book's prompted ratings of generics",
-        description="Have a model rate the generics study's statements, so that the next "
-        "`make render` shows it. Run it in the root of a checkout of the book.",
-        allow_abbrev=False,
-    )
-    add.add_argument(
+def _add_model(add: _Add) -> None:
+    add(
         "model",
         metavar="MODEL",
         help="the endpoint's name for it; without --endpoint, a Hugging Face name or a folder",
     )
-    add.add_argument(
+    add("--name", help="what the book calls it (default: the last part of MODEL)")
+    _endpoint(add)
+    _sources(add)
+
+
+def _models(add: _Add, kind: str) -> None:
+    add(
+        "--model",
+        required=True,
+        action="append",
+        metavar="NAME",
+        help=f"{kind}: a Hugging Face name or a folder. Repeat it for several",
+    )
+    add("--device", help="cpu, mps, cuda or cuda:N (default: a GPU if there is one)")
+    add("--no-cache", dest="cache", action="store_false", help="read and save no scores")
+
+
+def _options(add: _Add) -> None:
+    add(
+        "--options",
+        default="for,in",
+        help="separated by commas, or by |. An 'options' cell such as for|in overrides them "
+        "(default: %(default)s)",
+    )
+
+
+def _table_out(add: _Add) -> None:
+    add("--out", type=Path, metavar="FILE", help=".csv, .tsv or .xlsx (default: standard output)")
+
+
+def _endpoint(add: _Add) -> None:
+    add(
         "--endpoint",
         metavar="URL",
         help="an OpenAI-compatible server, such as https://api.openai.com/v1; "
         "it is sent the key in OPENAI_API_KEY",
     )
-    add.add_argument("--name", help="what the book calls it (default: the last part of MODEL)")
-    add.add_argument(
+    add(
         "--samples",
         type=int,
         default=15,
         metavar="N",
         help="replies to each prompt, from an endpoint (default: %(default)s, as in the paper)",
     )
-    add.add_argument(
+    add(
         "--max-tokens",
         type=int,
         default=16,
         metavar="N",
         help="the longest reply from an endpoint; 0 for no limit (default: %(default)s)",
     )
-    add.add_argument(
+
+
+def _sources(add: _Add) -> None:
+    add(
         "--sources",
         type=Path,
         metavar="DIR",
         help="as SOURCES for `make render` (default: ../shared/sources, else a download)",
     )
-    add.set_defaults(run=_add_model)
-
-
-def _add_model(arguments: argparse.Namespace) -> None:
-    from semprobe.project import Project
-    from semprobe.scoring.endpoint import Endpoint
-    from semprobe.tasks.add_model import add_model
-
-    endpoint = None
-    if arguments.endpoint is not None:
-        if arguments.max_tokens < 0:
-            raise SemprobeError("--max-tokens must be 0 or more")
-        url = arguments.endpoint.strip().rstrip("/")
-        endpoint = Endpoint(url, arguments.model, arguments.max_tokens or None)
-    shared = Path("../shared/sources")
-    sources = arguments.sources or (shared if shared.is_dir() else None)
-    add_model(
-        Project(Path.cwd()),
-        arguments.model,
-        name=arguments.name,
-        endpoint=endpoint,
-        samples=arguments.samples,
-        sources=sources and sources.expanduser(),
-    )
-
-
-def _choose(arguments: argparse.Namespace) -> None:
-    from semprobe.files import replacing
-    from semprobe.readers.tables import read_table
-    from semprobe.tasks.choose import choose
-
-    items = read_table(arguments.file, key_column="sentence")
-    out = arguments.out
-    if out and out.exists() and (not out.is_file() or out.samefile(arguments.file)):
-        raise SemprobeError(f"--out {out} is the input, or is not a file; choose another name")
-    scores = choose(
-        items, model=arguments.model, options=arguments.options.split(","), progress=True
-    )
-    scores["chosen"] = scores["chosen"].map({True: "true", False: "false"})
-    if out is None:
-        scores.to_csv(sys.stdout.buffer, index=False)
-    else:
-        with replacing(out) as draft:
-            scores.to_csv(draft, index=False, compression=None)

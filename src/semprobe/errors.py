@@ -11,3 +11,7 @@ class UnreachableError(SemprobeError):
 
 class ModelRefusedError(SemprobeError):
     """The model hub answered, and did not supply the model."""
+
+
+class SemprobeWarning(UserWarning):
+    """There is a result, and a reason to read it with care."""

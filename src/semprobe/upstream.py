@@ -34,6 +34,12 @@ class Source:
         return self.repository.split("/")[1]
 
 
+def sources_or_default(given: Path | None) -> Path | None:
+    """For a command, as the Makefile has it for a build."""
+    beside = Path("../shared/sources")
+    return given.expanduser() if given else beside if beside.is_dir() else None
+
+
 def obtain(source: Source, sources_folder: Path | None) -> Path:
     """The folder that holds the source's files, each of them verified.
 

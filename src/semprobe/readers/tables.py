@@ -2,7 +2,9 @@
 
 import io
 import re
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pandas as pd
@@ -10,6 +12,16 @@ import pandas as pd
 from semprobe.errors import SemprobeError
 
 MAX_MEGABYTES = 50
+MAX_ROWS = 200_000
+
+_OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
+# DuckDB finds the separator of a file whose rows are equally long, as a spreadsheet's are. Rows
+# typed by hand may stop short, and some programs quote nothing between tabs.
+_DIALECTS: tuple[dict[str, Any], ...] = (
+    {},
+    *({"sep": sep, "null_padding": True, "parallel": False} for sep in ",;\t"),
+    {"sep": "\t", "quotechar": "", "escapechar": ""},
+)
 
 
 def heading(column: object) -> str:
@@ -17,47 +29,104 @@ def heading(column: object) -> str:
     return str(column).strip().lower()
 
 
-def read_table(path: Path, *, key_column: str) -> pd.DataFrame:
-    """Read a CSV or TSV file with every cell as typed, and empty rows left out.
+def column(table: pd.DataFrame, name: str) -> list[str] | None:
+    """The cells under a heading, as text. None if the table has no such column."""
+    places = [place for place, found in enumerate(table.columns) if heading(found) == heading(name)]
+    if len(places) > 1:
+        raise SemprobeError(f"the input has {len(places)} {name!r} columns; keep one")
+    if not places:
+        return None
+    return ["" if pd.isna(cell) else str(cell) for cell in table.iloc[:, places[0]]]
 
-    The header is the first row that names `key_column`; anything above it is a title.
+
+def read_table(path: Path, *key_columns: str) -> pd.DataFrame:
+    """Read a CSV, TSV or xlsx file with every cell as typed, and empty rows left out.
+
+    The header is the first row that names one of the `key_columns`; anything above it is a title.
     """
-    cells = _read_cells(path)
-    cells = cells[cells.map(str.strip).ne("").any(axis=1)]
-    is_header = cells.map(heading).eq(key_column).any(axis=1)
-    if not is_header.any():
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise SemprobeError(f"{path} is not in a format that semprobe reads; save it as .xlsx")
+    table = (_from_workbook if suffix in (".xlsx", ".xlsm") else _from_text)(path, key_columns)
+    if len(table) > MAX_ROWS:
+        raise SemprobeError(f"{path} is over the limit of {MAX_ROWS:,} rows; split it")
+    return table
+
+
+def read_text(path: Path) -> str:
+    _check_size(path)
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise SemprobeError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8' or .xlsx") from error
+
+
+def _check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_MEGABYTES * 1e6:
+        raise SemprobeError(f"{path} is over the limit of {MAX_MEGABYTES} MB; split it")
+
+
+def _from_workbook(path: Path, keys: Collection[str]) -> pd.DataFrame:
+    from semprobe.readers.workbooks import read_sheets  # openpyxl is slow to import
+
+    _check_size(path)
+    sheets = read_sheets(path, max_rows=MAX_ROWS)
+    tables = {name: _below_header(cells, keys) for name, cells in sheets.items()}
+    found = {name: table for name, table in tables.items() if table is not None}
+    if len(found) > 1:
         raise SemprobeError(
-            f"{path} has no {key_column!r} column. A header row must name it, every row needs "
-            "as many cells as the header, and a cell with a comma, semicolon or quotation mark "
-            "must be quoted, as a spreadsheet does"
+            f"{path} has a {_either(keys)} column on several sheets "
+            f"({', '.join(map(repr, found))}); save the one that you mean as a file of its own"
         )
-    table = cells.loc[is_header.idxmax() :]
+    if not found:
+        raise SemprobeError(f"{path} has no {_either(keys)} column on any sheet")
+    return found.popitem()[1]
+
+
+def _from_text(path: Path, keys: Collection[str]) -> pd.DataFrame:
+    # DuckDB would count a line of spaces as a row with too few cells.
+    text = re.sub(r"(?m)^ +$", "", read_text(path))
+    problem = None
+    for dialect in _DIALECTS:
+        try:
+            table = _below_header(_read_cells(text, dialect), keys)
+        except duckdb.Error:
+            problem = problem or "cannot be read: look for a stray or unclosed quotation mark"
+            continue
+        # With no tab in it, a file's quotation marks cannot be told from its text.
+        if table is None or ("quotechar" in dialect and len(table.columns) == 1):
+            continue
+        overflows = table.loc[:, table.columns == ""].ne("").any(axis=1)
+        if not dialect or not overflows.any():
+            return table
+        problem = (
+            f"has more cells in row {overflows.argmax() + 1} than in its header: a cell that "
+            f"holds a {dialect['sep']!r} must be quoted, as a spreadsheet does"
+        )
+    raise SemprobeError(f"{path} {problem or f'has no {_either(keys)} column'}")
+
+
+def _read_cells(text: str, dialect: dict[str, Any]) -> pd.DataFrame:
+    # Left to guess, DuckDB may take apostrophes for quotes and # for comments.
+    settings: dict[str, Any] = {"quotechar": '"', "escapechar": '"', "comment": ""} | dialect
+    with duckdb.connect() as database:
+        cells: pd.DataFrame = database.read_csv(
+            io.StringIO(text), header=False, all_varchar=True, sample_size=-1, **settings
+        ).df()
+    return cells
+
+
+def _below_header(cells: pd.DataFrame, keys: Collection[str]) -> pd.DataFrame | None:
+    cells = cells.astype(object).fillna("")
+    cells = cells[cells.map(str.strip).ne("").any(axis=1)]
+    rows = enumerate(cells.itertuples(index=False, name=None))
+    header = next((at for at, row in rows if any(heading(cell) in keys for cell in row)), None)
+    if header is None:
+        return None
+    table = cells.iloc[header:]
     table = table.loc[:, table.ne("").any()]
     return table.iloc[1:].set_axis(list(table.iloc[0]), axis=1).reset_index(drop=True)
 
 
-def _read_cells(path: Path) -> pd.DataFrame:
-    if path.stat().st_size > MAX_MEGABYTES * 1e6:
-        raise SemprobeError(f"{path} is over the limit of {MAX_MEGABYTES} MB; split it")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise SemprobeError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from error
-    try:
-        with duckdb.connect() as database:
-            cells: pd.DataFrame = database.read_csv(
-                # DuckDB would count a line of spaces as a row with too few cells.
-                io.StringIO(re.sub(r"(?m)^ +$", "", text)),
-                header=False,
-                all_varchar=True,
-                sample_size=-1,
-                # Left to guess, DuckDB may take apostrophes for quotes and # for comments.
-                quotechar='"',
-                escapechar='"',
-                comment="",
-            ).df()
-    except duckdb.Error as error:
-        raise SemprobeError(
-            f"cannot read {path} as a table: look for a stray or unclosed quotation mark"
-        ) from error
-    return cells.astype(object).fillna("")
+def _either(keys: Collection[str]) -> str:
+    return " or ".join(map(repr, keys))

@@ -11,9 +11,14 @@ BLANK = "___"
 _ANY_BLANK = re.compile(r"_{2,}|\[MASK\]|<mask>")
 
 
+def tidy_spaces(text: str) -> str:
+    """Spell spaces and accents in one way, so that equal texts score the same."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def tidy(text: str) -> str:
-    """Spell spaces, accents and the blank in one way, so that equal texts score the same."""
-    return _ANY_BLANK.sub(BLANK, " ".join(unicodedata.normalize("NFC", text).split()))
+    """And the blank too."""
+    return _ANY_BLANK.sub(BLANK, tidy_spaces(text))
 
 
 @dataclass(frozen=True, order=True)
@@ -43,10 +48,5 @@ class Cloze:
     def digest(self) -> str:
         return digest_of(self.sentence, self.option)
 
-
-class UnscorableError(SemprobeError):
-    """One cloze cannot be scored by this model. The caller knows which row it came from."""
-
-    def __init__(self, cloze: Cloze, reason: str) -> None:
-        super().__init__(reason)
-        self.cloze = cloze
+    def __str__(self) -> str:
+        return repr(self.option)

@@ -22,6 +22,12 @@ if TYPE_CHECKING:
 KEY_VARIABLE = "OPENAI_API_KEY"
 # The library waits as long as the server asks, or else for about 40 s over this many tries.
 RETRIES = 8
+MAX_SAMPLES = 100
+
+
+def check_samples(samples: int) -> None:
+    if not 1 <= samples <= MAX_SAMPLES:
+        raise SemprobeError(f"--samples must be from 1 to {MAX_SAMPLES}")
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,13 @@ class Endpoint:
                 f"a key goes in {KEY_VARIABLE}"
             )
 
+    @classmethod
+    def as_typed(cls, url: str, model: str, max_tokens: int) -> Endpoint:
+        """A `max_tokens` of 0 is no limit."""
+        if max_tokens < 0:
+            raise SemprobeError("--max-tokens must be 0 or more")
+        return cls(url.strip().rstrip("/"), model, max_tokens or None)
+
     def log(self, path: Path) -> ReplyLog:
         return ReplyLog(path, asdict(self))
 
@@ -55,6 +68,7 @@ class EndpointRater:
     def __init__(
         self, endpoint: Endpoint, log: ReplyLog, *, samples: int, progress: bool = False
     ) -> None:
+        check_samples(samples)
         self._endpoint = endpoint
         self._log = log
         self._samples = samples

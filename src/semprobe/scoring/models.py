@@ -1,6 +1,7 @@
 """Which model a name means, down to the revision."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,10 @@ class Model:
     revision: str  # a commit, or the hash of a folder's files
     key: str = ""  # the book's short name
     label: str = ""
+
+    @property
+    def is_folder(self) -> bool:
+        return Path(self.name).is_absolute()
 
 
 MODELS = {
@@ -103,6 +108,11 @@ def resolve(name: str) -> Model:
     return Model(name, fetch_config(name).parent.name)
 
 
+def slug(name: str) -> str:
+    """A model's name, made fit for a file's."""
+    return re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-.")
+
+
 def fetch_config(name: str, revision: str | None = None) -> Path:
     """The model's config.json, which the hub's cache keeps in a folder named after the commit."""
     from huggingface_hub import hf_hub_download
@@ -115,10 +125,11 @@ def fetch_config(name: str, revision: str | None = None) -> Path:
 def explained_failures(name: str) -> Iterator[None]:
     """Turn the ways in which a model fails to load into one line that says what to do."""
     from huggingface_hub import errors
+    from safetensors import SafetensorError
 
     try:
         yield
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, ImportError, SafetensorError) as error:
         # transformers and the hub each wrap the error beneath them in one of their own.
         causes = list(_causes(error))
         if any(

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from semprobe.scoring.method import DECIMALS, Method, digest_of
-from semprobe.scoring.models import Model
 
 if TYPE_CHECKING:
-    from semprobe.scoring.networks.instructed import InstructedModel
+    from semprobe.scoring.networks.instructed import Exchange, InstructedModel
+    from semprobe.scoring.networks.loading import Checkpoint
 
 SCALE = range(-3, 4)
 _PROMPTS_PER_BATCH = 16
@@ -56,23 +56,29 @@ class RatingMethod(Method[Prompt, list[float]]):
 
     name = "rating-v1"
 
-    def load(self, model: Model) -> InstructedModel:
+    def encode(self, checkpoint: Checkpoint, inputs: Sequence[Prompt]) -> list[Exchange]:
+        from semprobe.scoring.networks.instructed import encode_exchange
+
+        replies = [f"{point}{stop}" for stop in ("", ".") for point in SCALE]
+        return [encode_exchange(checkpoint, prompt, replies) for prompt in inputs]
+
+    @staticmethod
+    def load(checkpoint: Checkpoint) -> InstructedModel:
         from semprobe.scoring.networks.instructed import InstructedModel
 
-        return InstructedModel(model)
+        return InstructedModel(checkpoint)
 
     def compute(
-        self, loaded: InstructedModel, missing: Sequence[Prompt], wanted: Sequence[Prompt]
-    ) -> Iterator[dict[Prompt, list[float]]]:
-        replies = [f"{point}{stop}" for stop in ("", ".") for point in SCALE]
+        self, loaded: InstructedModel, encoded: Sequence[Exchange]
+    ) -> Iterator[dict[int, list[float]]]:
         # In sorted order, neighbours share the most.
-        prompts = sorted(missing)
-        exchanges = [loaded.encode(prompt.text, prompt.start, replies) for prompt in prompts]
-        for first in range(0, len(prompts), _PROMPTS_PER_BATCH):
-            batch = slice(first, first + _PROMPTS_PER_BATCH)
-            bare, stopped = np.hsplit(np.array(loaded.score(exchanges[batch])), 2)
-            logprobs = np.logaddexp(bare, stopped).round(DECIMALS)
-            yield dict(zip(prompts[batch], logprobs.tolist(), strict=True))
+        order = sorted(range(len(encoded)), key=encoded.__getitem__)
+        for first in range(0, len(order), _PROMPTS_PER_BATCH):
+            batch = order[first : first + _PROMPTS_PER_BATCH]
+            bare, stopped = np.hsplit(np.array(loaded.score([encoded[i] for i in batch])), 2)
+            yield dict(
+                zip(batch, np.logaddexp(bare, stopped).round(DECIMALS).tolist(), strict=True)
+            )
 
 
 EXACT_RATING = RatingMethod()

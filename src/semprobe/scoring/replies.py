@@ -92,5 +92,5 @@ class ReplyLog:
             if header[name] != value:
                 raise SemprobeError(
                     f"{self.path} holds replies for {name} {header[name]!r}, not {value!r}; "
-                    "use the same settings or another --name, or move that file away"
+                    "use the same settings, or move that file away"
                 )

@@ -1,45 +1,113 @@
 """Scoring with a cache: the model is loaded only when a score is missing."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
 from semprobe.scoring.cache import ScoreCache
-from semprobe.scoring.method import Input, Method, Score
+from semprobe.scoring.method import Input, Method, Score, UnscorableError, digest_of
 from semprobe.scoring.models import Model
+
+if TYPE_CHECKING:
+    from semprobe.scoring.networks.loading import Checkpoint
+
+# A tokenizer is quickest on many texts at once, but its records of them are large.
+_ENCODED_AT_ONCE = 1000
 
 
 class Scorer:
-    def __init__(self, model: Model, *, cache: ScoreCache | None, progress: bool = False) -> None:
+    def __init__(
+        self,
+        model: Model,
+        *,
+        cache: ScoreCache | None,
+        device: str = "auto",
+        progress: bool = False,
+    ) -> None:
         self.model = model
         self.computed = 0  # scores that came from the model rather than the cache
         self._cache = cache
+        self._device = device
         self._progress = progress
-        self._loaded: dict[type, Any] = {}  # by kind of method
+        self._loaded: dict[object, Any] = {}
 
-    def score(self, inputs: Sequence[Input], method: Method[Input, Score]) -> list[Score]:
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        """Imports torch, which takes seconds."""
+        from semprobe.scoring.networks.loading import Checkpoint
+
+        return Checkpoint(self.model, self._device)
+
+    def check(self, rows: Sequence[Sequence[Input]], method: Method[Input, Any]) -> None:
+        """Raise UnscorableError for an input that is unfit, or has the tokens of a rival.
+
+        The rivals are the others in its row. Rows that pass are remembered, since scores alone
+        would not show it: two rivals may each have been scored in another row.
+        """
+        name = f"{method.name}-checked"
+        by_digest: dict[str, Sequence[Input]] = {}
+        for row in rows:
+            by_digest.setdefault(digest_of(*(each.digest for each in row)), row)
+        passed = self._read(name, by_digest)
+        unchecked = {digest: row for digest, row in by_digest.items() if digest not in passed}
+        encoded = iter(self.encode([each for row in unchecked.values() for each in row], method))
+        for row in unchecked.values():
+            first_with: dict[Hashable, Input] = {}
+            for each in row:
+                if (rival := first_with.setdefault(next(encoded), each)) != each:
+                    raise UnscorableError(each, f"{rival} and {each} are the same to this model")
+        self._write(name, dict.fromkeys(unchecked, True))
+
+    def encode(self, inputs: Sequence[Input], method: Method[Input, Any]) -> list[Any]:
+        return [
+            tokens
+            for first in range(0, len(inputs), _ENCODED_AT_ONCE)
+            for tokens in method.encode(self.checkpoint, inputs[first : first + _ENCODED_AT_ONCE])
+        ]
+
+    def score(
+        self, inputs: Sequence[Input], method: Method[Input, Score], *, quietly: bool = False
+    ) -> list[Score]:
         """One score for each input, saved batch by batch."""
-        wanted = {each.digest: each for each in inputs}
-        scores = self._cache.read(self.model, method.name, wanted) if self._cache else {}
-        missing = [each for digest, each in wanted.items() if digest not in scores]
+        digests = [each.digest for each in inputs]
+        wanted = dict(zip(digests, inputs, strict=True))
+        scores = self._read(method.name, wanted)
+        missing = [digest for digest in wanted if digest not in scores]
         if missing:
-            if type(method) not in self._loaded:
-                self._loaded[type(method)] = method.load(self.model)
-            batches = method.compute(self._loaded[type(method)], missing, list(wanted.values()))
+            encoded = self.encode([wanted[digest] for digest in missing], method)
+            loaded = self.loaded(method)
             with tqdm(
                 desc=self.model.label or self.model.name,
                 total=len(wanted),
                 initial=len(scores),
                 unit=" scores",
                 mininterval=1,
-                disable=not self._progress,
+                disable=quietly or not self._progress,
             ) as bar:
-                for batch in batches:
-                    new = {each.digest: score for each, score in batch.items()}
-                    if self._cache:
-                        self._cache.write(self.model, method.name, new)
+                for batch in method.compute(loaded, encoded):
+                    new = {missing[index]: score for index, score in batch.items()}
+                    self._write(method.name, new)
                     scores |= new
                     self.computed += len(new)
                     bar.update(len(new))
-        return [scores[each.digest] for each in inputs]
+        return [scores[digest] for digest in digests]
+
+    def loaded(self, method: Method[Any, Any]) -> Any:
+        if method.load not in self._loaded:
+            self._loaded[method.load] = method.load(self.checkpoint)
+        return self._loaded[method.load]
+
+    def unload(self) -> None:
+        """Free the weights for the next model."""
+        self._loaded.clear()
+
+    def _read(self, method: str, by_digest: dict[str, Any]) -> dict[str, Any]:
+        return self._cache.read(self.model, method, by_digest) if self._cache else {}
+
+    def _write(self, method: str, by_digest: dict[str, Any]) -> None:
+        if self._cache and by_digest:
+            self._cache.write(self.model, method, by_digest)

@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from semprobe.scoring.method import Method, digest_of
-from semprobe.scoring.models import Model
+from semprobe.errors import SemprobeError
+from semprobe.scoring.method import Input, Method, UnscorableError, digest_of
+from semprobe.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
-    from semprobe.scoring.networks.encoder import Encoder
+    from semprobe.scoring.networks.encoder import Encoder, Passage
+    from semprobe.scoring.networks.loading import Checkpoint
 
 MAX_K = 15
 # Each pair has some two hundred cosines, and no analysis is moved by a fifth decimal.
 _DECIMALS = 4
+_PAIRS_PER_BATCH = 256
 
 Matrix = NDArray[np.floating]
 
@@ -32,33 +35,97 @@ class Pair:
         return digest_of(self.first, self.second)
 
 
-class CosineMethod(Method[Pair, list[float]]):
-    """A pair's cosine at each layer in turn, and within a layer for k from 0 to `MAX_K`."""
+@dataclass(frozen=True)
+class Corpus:
+    sentences: tuple[str, ...]
 
-    def __init__(self, corpus: Sequence[str]) -> None:
-        self._corpus = sorted(corpus)
-        self.name = f"cosine-v1-{digest_of(*self._corpus)[:8]}"
+    @property
+    def digest(self) -> str:
+        return digest_of(*self.sentences)
 
-    def load(self, model: Model) -> Encoder:
+
+class _EncoderMethod(Method[Input, list[float]]):
+    @staticmethod
+    def load(checkpoint: Checkpoint) -> Encoder:
         from semprobe.scoring.networks.encoder import Encoder
 
-        return Encoder(model)
+        return Encoder(checkpoint)
+
+
+class AxesMethod(_EncoderMethod[Corpus]):
+    """For each layer in turn, the `top_axes` of a corpus."""
+
+    name = "axes-v1"
+
+    def encode(self, checkpoint: Checkpoint, inputs: Sequence[Corpus]) -> list[tuple[Passage, ...]]:
+        from semprobe.scoring.networks.encoder import encode_passages
+
+        def passages(corpus: Corpus) -> Iterator[Passage]:
+            for sentence in corpus.sentences:
+                try:
+                    yield from encode_passages(checkpoint, [sentence], [corpus])
+                except UnscorableError as error:
+                    raise SemprobeError(f"in the corpus ({sentence[:50]!r}): {error}") from error
+
+        return [tuple(passages(corpus)) for corpus in inputs]
 
     def compute(
-        self, loaded: Encoder, missing: Sequence[Pair], wanted: Sequence[Pair]
-    ) -> Iterator[dict[Pair, list[float]]]:
-        firsts = loaded.embed([pair.first for pair in missing])
-        seconds = loaded.embed([pair.second for pair in missing])
-        by_layer = zip(firsts, seconds, loaded.embed(self._corpus), strict=True)
-        cosines = np.hstack([cosines_without_top(*vectors) for vectors in by_layer])
-        yield dict(zip(missing, cosines.round(_DECIMALS).tolist(), strict=True))
+        self, loaded: Encoder, encoded: Sequence[tuple[Passage, ...]]
+    ) -> Iterator[dict[int, list[float]]]:
+        for index, passages in enumerate(encoded):
+            yield {index: np.ravel([top_axes(layer) for layer in loaded.embed(passages)]).tolist()}
 
 
-def cosines_without_top(firsts: Matrix, seconds: Matrix, corpus: Matrix) -> Matrix:
-    """Pair × k: the cosine once the corpus's mean and top k components are taken out."""
+AXES = AxesMethod()
+
+
+class CosineMethod(_EncoderMethod[Pair]):
+    """A pair's cosine at each layer in turn, and within a layer for k from 0 to `MAX_K`.
+
+    Given a `scorer` for the same model, it keeps the corpus's axes in that scorer's cache.
+    """
+
+    def __init__(self, corpus: Sequence[str], scorer: Scorer | None = None) -> None:
+        self.corpus = Corpus(tuple(sorted(corpus)))
+        self.name = f"cosine-v1-{self.corpus.digest[:8]}"
+        self._scorer = scorer
+
+    def encode(
+        self, checkpoint: Checkpoint, inputs: Sequence[Pair]
+    ) -> list[tuple[Passage, Passage]]:
+        from semprobe.scoring.networks.encoder import encode_passages
+
+        texts = [text for pair in inputs for text in (pair.first, pair.second)]
+        passages = encode_passages(checkpoint, texts, [pair for pair in inputs for _ in range(2)])
+        return list(zip(passages[::2], passages[1::2], strict=True))
+
+    def compute(
+        self, loaded: Encoder, encoded: Sequence[tuple[Passage, Passage]]
+    ) -> Iterator[dict[int, list[float]]]:
+        if self._scorer:
+            (axes,) = self._scorer.score([self.corpus], AXES)
+        else:
+            axes = next(AXES.compute(loaded, AXES.encode(loaded.checkpoint, [self.corpus])))[0]
+        flat = np.array(axes)
+        for start in range(0, len(encoded), _PAIRS_PER_BATCH):
+            pairs = encoded[start : start + _PAIRS_PER_BATCH]
+            vectors = loaded.embed([passage for pair in pairs for passage in pair])
+            by_layer = zip(vectors, flat.reshape(len(vectors), -1, vectors.shape[-1]), strict=True)
+            cosines = np.hstack([cosines_without_top(v[::2], v[1::2], top) for v, top in by_layer])
+            yield dict(enumerate(cosines.round(_DECIMALS).tolist(), start))
+
+
+def top_axes(corpus: Matrix) -> Matrix:
+    """The mean of the corpus's vectors, then their first `MAX_K` principal components."""
     mean = corpus.mean(axis=0, dtype=np.float64)
     centred = corpus - mean
     components = np.linalg.eigh(centred.T @ centred).eigenvectors.T[::-1]
+    return np.vstack([mean, components[:MAX_K]])
+
+
+def cosines_without_top(firsts: Matrix, seconds: Matrix, axes: Matrix) -> Matrix:
+    """Pair × k: the cosine once the corpus's mean and top k components are taken out."""
+    mean, components = axes[0], axes[1:]
     pairs = np.stack([firsts, seconds]) - mean
     cosines = []
     for k in range(MAX_K + 1):

@@ -1,24 +1,23 @@
-"""From a cloze to the tokens that a masked model is asked about."""
+"""From a cloze to the tokens that a masked or a causal model is asked about."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from semprobe.scoring.cloze import Cloze, UnscorableError
-from semprobe.scoring.method import DECIMALS, Method
-from semprobe.scoring.models import Model
+from semprobe.scoring.cloze import Cloze
+from semprobe.scoring.method import UnscorableError
 
 if TYPE_CHECKING:
-    from transformers import PreTrainedTokenizerBase
+    from semprobe.scoring.networks.loading import Checkpoint
 
-    from semprobe.scoring.networks.masked import MaskedModel
+_Span = tuple[int, int, bool]  # the option's tokens, and whether they hold nothing else
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Tokens:
-    """A whole model input, in which `ids[start:stop]` is the option."""
+    """A whole model input, of which `ids[start:stop]` is scored."""
 
     ids: tuple[int, ...]
     start: int
@@ -28,70 +27,66 @@ class Tokens:
         return self.ids[:position] + (mask_id,) * (self.stop - position) + self.ids[self.stop :]
 
 
-@dataclass(frozen=True)
-class MaskedMethod(Method[Cloze, float]):
-    """The natural log-probability of an option at its blank, by one way of tokenising."""
-
-    name: str
-    tokenise: Callable[[PreTrainedTokenizerBase, Cloze], Tokens]
-
-    def load(self, model: Model) -> MaskedModel:
-        from semprobe.scoring.networks.masked import MaskedModel
-
-        return MaskedModel(model)
-
-    def compute(
-        self, loaded: MaskedModel, missing: Sequence[Cloze], wanted: Sequence[Cloze]
-    ) -> Iterator[dict[Cloze, float]]:
-        tokens = self._checked_tokens(loaded, wanted)
-        return (
-            {missing[i]: round(logprob, DECIMALS) for i, logprob in batch.items()}
-            for batch in loaded.score_tokens([tokens[cloze] for cloze in missing])
-        )
-
-    def _checked_tokens(self, loaded: MaskedModel, clozes: Sequence[Cloze]) -> dict[Cloze, Tokens]:
-        tokenised = {}
-        first_seen: dict[tuple[str, str, Tokens], Cloze] = {}
-        for cloze in clozes:
-            tokens = tokenised[cloze] = self.tokenise(loaded.tokenizer, cloze)
-            if len(tokens.ids) > loaded.max_tokens:
-                raise UnscorableError(
-                    cloze,
-                    f"the sentence is {len(tokens.ids)} tokens long; "
-                    f"the model takes at most {loaded.max_tokens}",
-                )
-            twin = first_seen.setdefault((cloze.before, cloze.after, tokens), cloze)
-            if twin != cloze:
-                raise UnscorableError(
-                    cloze,
-                    f"the options {twin.option!r} and {cloze.option!r} are the same to this model",
-                )
-        return tokenised
-
-
-def tokenise_filled(tokenizer: PreTrainedTokenizerBase, cloze: Cloze) -> Tokens:
-    """Tokenise the filled sentence, so that spacing is what the model saw in training."""
-    text = cloze.filled
-    encoded = tokenizer(
-        text,
-        return_offsets_mapping=True,
-        split_special_tokens=True,  # a typed "[SEP]" is text
-        verbose=False,
+def tokenise_filled(checkpoint: Checkpoint, clozes: Sequence[Cloze]) -> list[Tokens]:
+    """Tokenise each filled sentence, so that spacing is what the model saw in training."""
+    masked = checkpoint.kind == "masked"
+    has_offsets = checkpoint.tokenizer.is_fast
+    encoded = checkpoint.tokenise(
+        [cloze.filled for cloze in clozes],
+        add_special_tokens=masked,
+        return_offsets_mapping=has_offsets,
     )
-    ids, offsets = tuple(encoded["input_ids"]), encoded["offset_mapping"]
+    unknown, tokenised = checkpoint.tokenizer.unk_token_id, []
+    for index, (cloze, ids) in enumerate(zip(clozes, encoded["input_ids"], strict=True)):
+        start, stop, alone = (
+            _span_by_offsets(cloze, encoded["offset_mapping"][index])
+            if has_offsets
+            else _span_by_counting(checkpoint, cloze, ids)
+        )
+        if masked and not alone:
+            raise UnscorableError(
+                cloze,
+                f"the option {cloze} shares a token with the text beside the blank; "
+                "make the whole word the option",
+            )
+        if (alone and start == stop) or unknown in ids[start:stop]:
+            raise UnscorableError(cloze, f"the model has no tokens for the option {cloze}")
+        tokens = (
+            Tokens(tuple(ids), start, stop)
+            if masked
+            else Tokens((checkpoint.start_token, *ids), 1, 1 + len(ids))
+        )
+        checkpoint.check_length(cloze, tokens.ids)
+        tokenised.append(tokens)
+    return tokenised
+
+
+def as_seen(checkpoint: Checkpoint, tokens: Tokens) -> str:
+    """The model's input, and for a masked model the tokens that it is asked about."""
+
+    def spelt(ids: Sequence[int]) -> str:
+        return " ".join(checkpoint.tokenizer.convert_ids_to_tokens(list(ids)))
+
+    if checkpoint.kind == "causal":
+        return spelt(tokens.ids)
+    masked = tokens.masked_from(tokens.start, checkpoint.tokenizer.mask_token_id)
+    return f"{spelt(masked)}  ->  {spelt(tokens.ids[tokens.start : tokens.stop])}"
+
+
+def _span_by_offsets(cloze: Cloze, offsets: Sequence[tuple[int, int]]) -> _Span:
     # The space before the option is part of it: some tokenizers give it a token of its own.
     begin, end = len(cloze.before.rstrip()), len(cloze.before) + len(cloze.option)
     inside = [i for i, (left, right) in enumerate(offsets) if right > begin and left < end]
-    if not inside or any(ids[i] == tokenizer.unk_token_id for i in inside):
-        raise UnscorableError(cloze, f"the model has no tokens for the option {cloze.option!r}")
-    left, right = offsets[inside[0]][0], offsets[inside[-1]][1]
-    if left < begin or right > end:
-        raise UnscorableError(
-            cloze,
-            f"the option {cloze.option!r} shares a token with the text beside the blank "
-            f"({text[left:right].strip()!r}); put all of that in the option",
-        )
-    return Tokens(ids, inside[0], inside[-1] + 1)
+    if not inside:
+        return 0, 0, True
+    first, last = inside[0], inside[-1]
+    return first, last + 1, begin <= offsets[first][0] and offsets[last][1] <= end
 
 
-FILLED = MaskedMethod("masked-v1", tokenise_filled)
+def _span_by_counting(checkpoint: Checkpoint, cloze: Cloze, ids: list[int]) -> _Span:
+    """For tokenizers written in Python, which give no offsets."""
+    texts = [cloze.before.rstrip(), cloze.before + cloze.option]
+    before, through = checkpoint.tokenise(texts, add_special_tokens=False)["input_ids"]
+    lead = len(checkpoint.leading_tokens) if checkpoint.kind == "masked" else 0
+    alone = all(ids[lead : lead + len(part)] == part for part in (before, through))
+    return lead + len(before), lead + len(through), alone

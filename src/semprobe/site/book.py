@@ -26,6 +26,8 @@ def finding(statement: str, supported: Any) -> None:
 
 
 class Book:
+    study: str  # how the names of a subclass's tables begin
+
     def __init__(self, root: Path | None = None) -> None:
         self.project = Project(root or Path.cwd())
         # Kept open, since connecting takes longer than most queries.
@@ -43,6 +45,10 @@ class Book:
 
     def value(self, sql: str, **parameters: object) -> Any:
         return self.row(sql, **parameters)[0]
+
+    def fact(self, name: str) -> float:
+        facts = f"{self.study}_facts"
+        return float(self.value(f"SELECT value FROM {facts} WHERE name = $name", name=name))
 
     def notice(self) -> Markup:
         """Tells the reader what this build had to do without. Empty if it had everything."""

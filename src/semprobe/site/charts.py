@@ -1,6 +1,8 @@
 """What all charts share: colours, type, and drawing to SVG at build time."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import altair as alt
@@ -51,14 +53,21 @@ class Drawing:
 
 def draw(chart: Any) -> Drawing:
     """As SVG, which needs no script in the reader's browser."""
-    return Drawing(vl_convert.vegalite_to_svg(chart.to_dict() | {"config": _STYLE}))
+    with alt.data_transformers.disable_max_rows():
+        return Drawing(vl_convert.vegalite_to_svg(chart.to_dict() | {"config": _STYLE}))
 
 
-def colour(rows: pd.DataFrame, *, legend: bool) -> alt.Color:
+def palette_for(names: Sequence[str]) -> dict[str, str]:
+    """The book's colours, and for other models those of the book's that are not among them."""
+    spare = cycle([c for name, c in COLOURS.items() if name not in ("People", *names)] or [GUIDE])
+    return {name: COLOURS.get(name) or next(spare) for name in names}
+
+
+def colour(rows: pd.DataFrame, *, legend: bool, palette: Mapping[str, str] = COLOURS) -> alt.Color:
     """By the `who` column, with a legend that lists only those who are in `rows`."""
     names = set(rows["who"].dropna())
-    shown = {name: value for name, value in COLOURS.items() if name in names}
-    shown |= dict.fromkeys(sorted(names - set(COLOURS)), GUIDE)  # the user's own models
+    shown = {name: value for name, value in palette.items() if name in names}
+    shown |= dict.fromkeys(sorted(names - set(palette)), GUIDE)  # models added to the book
     channel = alt.Color("who:N").scale(domain=list(shown), range=list(shown.values()))
     return channel if legend else channel.legend(None)
 

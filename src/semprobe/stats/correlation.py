@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from semprobe.stats.shares import RESAMPLES
+from semprobe.stats.shares import resamples
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,11 @@ def correlate(first: pd.Series, second: pd.Series, *, seed: int) -> Correlation:
     pairs = pd.concat([first, second], axis=1).dropna().sort_index()
     if len(pairs) < 3 or pairs.nunique().min() < 2:
         return Correlation(len(pairs))
-    drawn = np.random.default_rng(seed).choice(pairs.to_numpy(float), (RESAMPLES, len(pairs)))
-    # A resample in which one side does not vary has no r.
-    drawn = drawn[np.ptp(drawn, axis=1).all(axis=1)]
-    scaled = (drawn - drawn.mean(axis=1, keepdims=True)) / drawn.std(axis=1, keepdims=True)
-    low, high = np.quantile(scaled.prod(axis=2).mean(axis=1), [0.025, 0.975])
+    rs = []
+    for drawn in resamples(pairs.to_numpy(float), seed=seed):
+        # A resample in which one side does not vary has no r.
+        drawn = drawn[np.ptp(drawn, axis=1).all(axis=1)]
+        scaled = (drawn - drawn.mean(axis=1, keepdims=True)) / drawn.std(axis=1, keepdims=True)
+        rs.append(scaled.prod(axis=2).mean(axis=1))
+    low, high = np.quantile(np.concatenate(rs), [0.025, 0.975])
     return Correlation(len(pairs), np.corrcoef(pairs.T)[0, 1], low, high)

@@ -35,7 +35,7 @@ class LikelihoodRatio:
 def is_separated(outcome: pd.Series, predictors: pd.DataFrame) -> bool:
     """Whether some coefficient can grow for ever without fitting any row worse."""
     signs = np.where(outcome, 1.0, -1.0)[:, None]
-    rows = np.unique(_with_intercept(predictors).to_numpy(float) * signs, axis=0)
+    rows = np.unique(with_intercept(predictors).to_numpy(float) * signs, axis=0)
     best = optimize.linprog(-rows.sum(axis=0), -rows, np.zeros(len(rows)), bounds=(-1, 1))
     return bool(best.fun < -1e-7)
 
@@ -47,11 +47,9 @@ def fit_mixed_logistic(
 
     `prior_sd` is the width of a normal prior on each slope; None puts none on any coefficient.
     """
-    design = _with_intercept(predictors)
+    design = with_intercept(predictors)
     likelihood = LaplaceLikelihood(outcome, design, groups)
-    precision = np.zeros(design.shape[1])
-    if prior_sd is not None:
-        precision = np.array([INTERCEPT_PRIOR_SD, *[prior_sd] * predictors.shape[1]]) ** -2.0
+    precision = prior_precision(predictors.shape[1], prior_sd)
 
     def loss(parameters: Vector) -> tuple[float, Vector]:
         coefficients, log_sd = parameters[:-1], parameters[-1]
@@ -105,7 +103,14 @@ def likelihood_ratio(full: MixedFit, reduced: MixedFit) -> LikelihoodRatio:
     return LikelihoodRatio(chisq, df, float(stats.chi2.sf(chisq, df)))
 
 
-def _with_intercept(predictors: pd.DataFrame) -> pd.DataFrame:
+def prior_precision(slopes: int, prior_sd: float | None) -> Vector:
+    """For the intercept and then each slope."""
+    if prior_sd is None:
+        return np.zeros(1 + slopes)
+    return np.float_power([INTERCEPT_PRIOR_SD, *[prior_sd] * slopes], -2)
+
+
+def with_intercept(predictors: pd.DataFrame) -> pd.DataFrame:
     design = np.column_stack([np.ones(len(predictors)), predictors.to_numpy(float)])
     return pd.DataFrame(design, predictors.index, ["intercept", *predictors.columns])
 

@@ -1,6 +1,5 @@
 """Add a model of the user's to the prompted ratings of the generics study."""
 
-import re
 import sys
 from dataclasses import replace
 from functools import partial
@@ -11,8 +10,8 @@ import pandas as pd
 from semprobe.errors import SemprobeError
 from semprobe.project import Project
 from semprobe.scoring.cache import ScoreCache
-from semprobe.scoring.endpoint import Endpoint, EndpointRater
-from semprobe.scoring.models import MODELS, Model, resolve
+from semprobe.scoring.endpoint import Endpoint, EndpointRater, check_samples
+from semprobe.scoring.models import MODELS, Model, resolve, slug
 from semprobe.scoring.rating import Rater, local_rater, summarise
 from semprobe.scoring.recorded import RecordedScores
 from semprobe.studies.generics import design, source
@@ -23,7 +22,6 @@ from semprobe.studies.generics.trials import rate_checks, rate_items
 from semprobe.tasks.book_scores import BookScores
 from semprobe.upstream import obtain
 
-MAX_SAMPLES = 100
 _MAX_LABEL = 40
 
 
@@ -39,8 +37,7 @@ def add_model(
     """Rate every statement, and only then register the model, so that no build shows a part."""
     if not project.scale_checks.is_file():
         raise SemprobeError("add-model adds to the book; run it in the root of a checkout")
-    if not 1 <= samples <= MAX_SAMPLES:
-        raise SemprobeError(f"--samples must be from 1 to {MAX_SAMPLES}")
+    check_samples(samples)
     key, label = _key_and_label(name or Path(model).name)
     found = Model(model, model) if endpoint else resolve(model)
     named = replace(found, key=key, label=label)
@@ -68,16 +65,12 @@ def add_model(
 
 
 def _key_and_label(name: str) -> tuple[str, str]:
-    key = _slug(name)
+    key = slug(name)
     if not key or len(name) > _MAX_LABEL or not name.isprintable():
         raise SemprobeError(f"give the model a --name of 1 to {_MAX_LABEL} letters and digits")
-    if key in {"human", "people", *MODELS, *(_slug(model.label) for model in MODELS.values())}:
+    if key in {"human", "people", *MODELS, *(slug(model.label) for model in MODELS.values())}:
         raise SemprobeError(f"the book already has {name}; choose another --name")
     return key, design.PUBLISHED_ONLY.get(key, name.strip())
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-.")
 
 
 def _rate_all(project: Project, items: pd.DataFrame, measure: str, rate: Rater) -> None:

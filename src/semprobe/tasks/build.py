@@ -16,8 +16,8 @@ from semprobe.project import Project
 from semprobe.published import read_published
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.models import MODELS
+from semprobe.scoring.options import FILLED
 from semprobe.scoring.recorded import RecordedScores
-from semprobe.scoring.tokens import FILLED
 from semprobe.store.database import write_store
 from semprobe.store.recorded import (
     RecordedResults,

@@ -1,58 +1,162 @@
 """Left-to-right models, with each shared prefix computed once."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
+import numpy as np
 import torch
 import transformers
 
-from semprobe.scoring.networks.loading import Checkpoint, Ids
+from semprobe.errors import SemprobeError
+from semprobe.scoring.networks.loading import SHORTCUT_TOLERANCE, Checkpoint, Ids
+from semprobe.scoring.tokens import Tokens
+
+_Numbered = tuple[Ids, int]
+
+
+def shared_prefix(sequences: Sequence[Sequence[int]]) -> Ids:
+    columns = zip(*sequences, strict=False)
+    return tuple(same[0] for same in takewhile(lambda tokens: len(set(tokens)) == 1, columns))
+
+
+class _Tree:
+    """Sequences as one input that holds the last token of each distinct prefix."""
+
+    def __init__(self, sequences: Sequence[Ids]) -> None:
+        self.nodes: dict[tuple[int, int], int] = {}  # by parent and token
+        self.paths: list[list[int]] = []
+        for sequence in sequences:
+            path = [-1]
+            for token in sequence:
+                path.append(self.nodes.setdefault((path[-1], token), len(self.nodes)))
+            self.paths.append(path[1:])
+
+    def inputs(self) -> dict[str, np.ndarray]:
+        """Each token sees only its own prefix, and has its position there."""
+        sees = np.eye(len(self.nodes), dtype=bool)
+        for (parent, _), node in self.nodes.items():
+            if parent >= 0:
+                sees[node] |= sees[parent]
+        hidden = np.finfo(np.float32).min
+        return {
+            "input_ids": np.array([[token for _, token in self.nodes]]),
+            "position_ids": sees.sum(axis=1)[None] - 1,
+            "attention_mask": np.where(sees, np.float32(0), hidden)[None, None],
+        }
 
 
 class CausalModel:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.network = checkpoint.network(transformers.AutoModelForCausalLM, "predict words")
-        # The mask below replaces the model's own, and knows no sliding window.
-        self._window = getattr(checkpoint.config, "sliding_window", None) or checkpoint.max_tokens
-        self.shares_prefixes = self._follows_the_mask()
+        self._hardware = checkpoint.hardware
+        self.shares_prefixes = True
+        # A tree's mask replaces a sliding window, and GPT-Neo's window counts a tree's nodes.
+        self._deepest = getattr(checkpoint.config, "sliding_window", None) or math.inf
+        self._largest = getattr(checkpoint.config, "window_size", None) or math.inf
+        self._nodes_tried = self._depth_tried = 0
+        with self._hardware.computing():
+            whole, start = (self._plainly([ids])[0][0] for ids in [(1, 2, 3), (1, 4, 5)])
+            if not _agree(whole[:1], start[:1]):
+                raise SemprobeError(f"{checkpoint.name} does not read from left to right")
+            self.predict([(1, 2, 3, 4, 5), (1, 6, 7)])  # tries a tree before the work is divided
+
+    def score_tokens(self, inputs: Sequence[Tokens]) -> Iterator[dict[int, float]]:
+        """Yield the log-probability of all but each input's first token, a batch at a time."""
+        # In sorted order, neighbours share the most. A last token is predicted, but never read.
+        ordered = sorted((tokens.ids, index) for index, tokens in enumerate(inputs))
+        contexts = pairwise([(), *(ids[:-1] for ids, _ in ordered)])
+        new_tokens = [
+            max(1, len(ids) - self.shares_prefixes * len(shared_prefix([earlier, ids])))
+            for earlier, ids in contexts
+        ]
+        return self._hardware.run(self._score_piece, self._hardware.batches(ordered, new_tokens))
 
     def predict(self, contexts: Sequence[Ids]) -> torch.Tensor:
         """Log-probabilities of the next token, one row for each context."""
-        if self.shares_prefixes and max(map(len, contexts)) <= self._window:
-            return self._as_tree(contexts)
-        return self._one_by_one(contexts)
+        with self._hardware.computing():
+            tree = _Tree(contexts)
+            ends = [path[-1] for path in tree.paths]
+            logits = self._as_tree(contexts, tree, ends)
+            if logits is None:
+                logits = torch.stack([self._plainly([ids])[0][0, -1] for ids in contexts])
+            return logits.log_softmax(-1).cpu()
 
-    @torch.inference_mode()
-    def _as_tree(self, contexts: Sequence[Ids]) -> torch.Tensor:
-        """One input holds each distinct prefix's last token, which sees only its own prefix."""
-        nodes: dict[tuple[int, int], int] = {}  # by parent and token
-        ends = []
-        for context in contexts:
-            node = -1
-            for token in context:
-                node = nodes.setdefault((node, token), len(nodes))
-            ends.append(node)
-        sees = torch.eye(len(nodes), dtype=torch.bool)
-        for (parent, _), node in nodes.items():
-            if parent >= 0:
-                sees[node] |= sees[parent]
-        logits: torch.Tensor = self.network(
-            input_ids=torch.tensor([[token for _, token in nodes]]),
-            position_ids=sees.sum(dim=1)[None] - 1,
-            attention_mask=torch.where(sees, 0.0, torch.finfo().min)[None, None],
-            logits_to_keep=torch.tensor(ends),
-            use_cache=False,
-        ).logits
-        return logits[0].log_softmax(-1)
+    def _score_piece(self, piece: Sequence[_Numbered]) -> dict[int, float]:
+        contexts = [ids[:-1] for ids, _ in piece]
+        tree = _Tree(contexts)
+        logits = self._as_tree(contexts, tree, range(len(tree.nodes)))
+        if logits is not None:
+            return _summed(logits, tree.paths, piece)
+        totals: dict[int, float] = {}
+        step = max(1, self._hardware.piece_tokens // max(map(len, contexts)))
+        for first in range(0, len(piece), step):
+            padded, paths = self._plainly(contexts[first : first + step])
+            totals |= _summed(padded.flatten(end_dim=1), paths, piece[first : first + step])
+        return totals
 
-    @torch.inference_mode()
-    def _one_by_one(self, contexts: Sequence[Ids]) -> torch.Tensor:
-        logits = [self.network(input_ids=torch.tensor([ids])).logits[0, -1] for ids in contexts]
-        return torch.stack(logits).log_softmax(-1)
+    def _as_tree(
+        self, contexts: Sequence[Ids], tree: _Tree, kept: Sequence[int]
+    ) -> torch.Tensor | None:
+        """Logits at the `kept` nodes, which include each context's last; None if they are wrong.
 
-    def _follows_the_mask(self) -> bool:
-        """Recurrent layers, and positions that come from the order of the input, do not."""
-        probe = [(1, 2, 3, 4, 5), (1, 6, 7)]
+        Recurrent layers, and positions that come from the order of the input, do not follow the
+        tree. Some faults show only in a large one, so each tree that is larger or deeper than
+        any before is checked where a fault would be greatest.
+        """
+        depth = max(map(len, contexts))
+        # A tree with no branch is a plain input, and vouches for no other of its size.
+        nodes = len(tree.nodes) if len(tree.nodes) > depth else 0
+        self.shares_prefixes &= depth <= self._deepest and nodes <= self._largest
+        if not self.shares_prefixes:
+            return None
         try:
-            return torch.allclose(self._as_tree(probe), self._one_by_one(probe), atol=1e-3)
+            logits: torch.Tensor = self.network(
+                **{name: self._hardware.tensor(value) for name, value in tree.inputs().items()},
+                logits_to_keep=self._hardware.tensor(kept),
+                use_cache=False,
+            ).logits[0]
+            right = len(logits) == len(kept)
         except (TypeError, ValueError, IndexError, RuntimeError):
-            return False
+            right = False
+        if right and (nodes > self._nodes_tried or depth > self._depth_tried):
+            ends = [path[-1] for path in tree.paths]
+            furthest, deepest = ends.index(max(ends)), list(map(len, contexts)).index(depth)
+            right = all(
+                _agree(logits[kept.index(ends[i])], self._plainly([contexts[i]])[0][0, -1])
+                for i in {furthest, deepest}
+            )
+        if not right:
+            self.shares_prefixes = False
+            return None
+        self._nodes_tried = max(self._nodes_tried, nodes)
+        self._depth_tried = max(self._depth_tried, depth)
+        return logits
+
+    def _plainly(self, contexts: Sequence[Ids]) -> tuple[torch.Tensor, list[list[int]]]:
+        """Context × position × vocabulary, and each context's rows once that is flattened.
+
+        Padding comes last, where no real token can see it.
+        """
+        width = max(map(len, contexts))
+        padded = self._hardware.tensor([ids + ids[-1:] * (width - len(ids)) for ids in contexts])
+        paths = [[row * width + at for at in range(len(ids))] for row, ids in enumerate(contexts)]
+        return self.network(input_ids=padded, use_cache=False).logits, paths
+
+
+def _summed(
+    logits: torch.Tensor, paths: Sequence[list[int]], piece: Sequence[_Numbered]
+) -> dict[int, float]:
+    """A path holds the rows of `logits` that predict its sequence's tokens, after the first."""
+    rows = [row for path in paths for row in path]
+    tokens = [token for ids, _ in piece for token in ids[1:]]
+    # A few rows at a time stay in the processor's cache, and need no second copy of them all.
+    totals = torch.cat([some.logsumexp(-1) for some in logits.split(8)])
+    logprobs = (logits[rows, tokens] - totals[rows]).cpu().double().split(list(map(len, paths)))
+    return {index: steps.sum().item() for (_, index), steps in zip(piece, logprobs, strict=True)}
+
+
+def _agree(first: torch.Tensor, second: torch.Tensor) -> bool:
+    return torch.allclose(
+        first.log_softmax(-1), second.log_softmax(-1), rtol=0, atol=SHORTCUT_TOLERANCE
+    )

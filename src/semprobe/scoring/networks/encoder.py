@@ -1,6 +1,7 @@
 """A vector for each text, from every layer of a masked or causal model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -9,39 +10,66 @@ import transformers
 from numpy.typing import NDArray
 
 from semprobe.errors import SemprobeError
-from semprobe.scoring.models import Model
-from semprobe.scoring.networks.loading import BATCH_TOKENS, Checkpoint
+from semprobe.scoring.method import Digested, UnscorableError
+from semprobe.scoring.networks.loading import Checkpoint, Ids
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The model sees the special tokens that its tokenizer adds; the mean leaves them out."""
+
+    ids: Ids
+    special: Ids  # 1 for each such token, else 0
+
+
+def encode_passages(
+    checkpoint: Checkpoint, texts: Sequence[str], owners: Sequence[Digested]
+) -> list[Passage]:
+    """An error names the text's owner as the culprit."""
+    if checkpoint.config.is_encoder_decoder:
+        raise SemprobeError(
+            f"{checkpoint.name} is a seq2seq model; for embeddings use one such as bert-base"
+        )
+    encoded = checkpoint.tokenise(texts, return_special_tokens_mask=True)
+    ids, special = encoded["input_ids"], encoded["special_tokens_mask"]
+    ignored = checkpoint.tokenizer.unk_token_id
+    for text, owner, tokens, flags in zip(texts, owners, ids, special, strict=True):
+        checkpoint.check_length(owner, tokens)
+        if all(flag or token == ignored for token, flag in zip(tokens, flags, strict=True)):
+            raise UnscorableError(owner, f"the model has no tokens for {text[:50]!r}")
+    return [
+        Passage(tuple(tokens), tuple(flags)) for tokens, flags in zip(ids, special, strict=True)
+    ]
 
 
 class Encoder:
-    def __init__(self, model: Model) -> None:
-        self._checkpoint = Checkpoint(model)
-        self._network = self._checkpoint.network(transformers.AutoModel, "encode text")
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._network = checkpoint.network(transformers.AutoModel, "encode text")
+        self.checkpoint = checkpoint
+        self._hardware = checkpoint.hardware
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Layer × text × dimension. Layer 0 is the input embeddings.
+    def embed(self, passages: Sequence[Passage]) -> NDArray[np.float32]:
+        """Layer × passage × dimension. Layer 0 is the input embeddings."""
+        distinct = list(dict.fromkeys(passages))
 
-        The model sees the special tokens that its tokenizer adds; the mean leaves them out.
-        """
-        encoded = self._checkpoint.tokenizer(
-            list(texts), return_special_tokens_mask=True, split_special_tokens=True, verbose=False
-        )
-        ids, special = encoded["input_ids"], encoded["special_tokens_mask"]
-        limit = self._checkpoint.max_tokens
-        for text, tokens, flags in zip(texts, ids, special, strict=True):
-            if all(flags) or len(tokens) > limit:
-                raise SemprobeError(f"cannot embed {text[:50]!r}: it needs 1 to {limit} tokens")
+        def embed_piece(piece: Sequence[int]) -> dict[int, torch.Tensor]:
+            ids = self._hardware.tensor([distinct[i].ids for i in piece])
+            layers = self._network(input_ids=ids, output_hidden_states=True).hidden_states
+            counted = 1 - self._hardware.tensor([distinct[i].special for i in piece])[..., None]
+            means = [(layer * counted).sum(dim=1) / counted.sum(dim=1) for layer in layers]
+            return dict(zip(piece, torch.stack(means, dim=1).cpu(), strict=True))
 
-        vectors: dict[int, torch.Tensor] = {}
-        by_length = sorted(range(len(ids)), key=lambda i: len(ids[i]))
-        # Equal lengths need no padding.
-        for length, same_length in groupby(by_length, key=lambda i: len(ids[i])):
-            for batch in torch.tensor(list(same_length)).split(max(1, BATCH_TOKENS // length)):
-                with torch.inference_mode():
-                    layers = self._network(
-                        input_ids=torch.tensor([ids[i] for i in batch]), output_hidden_states=True
-                    ).hidden_states
-                counted = 1 - torch.tensor([special[i] for i in batch])[:, None, :, None]
-                means = (torch.stack(layers, dim=1) * counted).sum(dim=2) / counted.sum(dim=2)
-                vectors.update(zip(batch.tolist(), means, strict=True))
-        return torch.stack([vectors[i] for i in range(len(ids))], dim=1).numpy()
+        vectors = {
+            distinct[index]: vector
+            for batch in self._hardware.run(embed_piece, self._batches(distinct))
+            for index, vector in batch.items()
+        }
+        return torch.stack([vectors[passage] for passage in passages], dim=1).numpy()
+
+    def _batches(self, passages: Sequence[Passage]) -> Iterator[list[Sequence[int]]]:
+        """Equal lengths need no padding."""
+        lengths = [len(passage.ids) for passage in passages]
+        by_length = sorted(range(len(passages)), key=lengths.__getitem__)
+        for length, group in groupby(by_length, key=lengths.__getitem__):
+            same_length = list(group)
+            yield from self._hardware.batches(same_length, [length] * len(same_length))

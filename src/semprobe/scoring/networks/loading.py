@@ -1,49 +1,110 @@
 """Loading a model's files, in single precision and without running any code of theirs."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence, Sized
+from functools import cached_property
+from itertools import takewhile
+from typing import Any, Literal
 
 import torch
 import transformers
 
 from semprobe.errors import SemprobeError
+from semprobe.scoring.method import Digested, UnscorableError
 from semprobe.scoring.models import Model, explained_failures, fetch_config
+from semprobe.scoring.networks.hardware import Hardware
 
 Ids = tuple[int, ...]
 
-# Enough to keep a CPU's matrix product busy, and little enough to lose to a kill.
-BATCH_TOKENS = 1024
+# How far a shortcut may be from the plain computation, on the input that it is tried on.
+SHORTCUT_TOLERANCE = 1e-3
 
 
 class Checkpoint:
     """A model's configuration and tokenizer, which are quick to load, and then its weights."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, device: str = "auto") -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.name = model.name
+        self.hardware = Hardware(device)
         self._settings: dict[str, Any] = {"trust_remote_code": False}
-        if not Path(model.name).is_dir():
+        if not model.is_folder:
             # Without a hub this fails once, where transformers would retry file after file.
             fetch_config(model.name, model.revision)
             self._settings["revision"] = model.revision
         with explained_failures(model.name):
             self.config = transformers.AutoConfig.from_pretrained(model.name, **self._settings)
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(
+            self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
                 model.name, **self._settings
             )
-        self.max_tokens: int = min(
-            self.tokenizer.model_max_length,
-            getattr(self.config, "max_position_embeddings", self.tokenizer.model_max_length),
+        positions = getattr(self.config, "max_position_embeddings", None) or 0
+        limit = self.tokenizer.model_max_length
+        self.max_tokens: int = min(limit, positions) if positions > 0 else limit
+
+    @cached_property
+    def kind(self) -> Literal["masked", "causal"]:
+        """BERT and its kin can be built as either kind, and then say which they are."""
+        config = type(self.config)
+        if (
+            config in transformers.MODEL_FOR_MASKED_LM_MAPPING
+            and self.tokenizer.mask_token_id is not None
+            and not getattr(self.config, "is_decoder", False)
+        ):
+            return "masked"
+        if (
+            config in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+            and not self.config.is_encoder_decoder
+        ):
+            return "causal"
+        raise SemprobeError(
+            f"{self.name} is neither a masked nor a causal language model; "
+            "use one such as bert-base or gpt-2"
         )
+
+    @cached_property
+    def leading_tokens(self) -> Ids:
+        """Those that the tokenizer puts before any text."""
+        encoded = self.tokenizer("a", return_special_tokens_mask=True)
+        count = len(list(takewhile(bool, encoded["special_tokens_mask"])))
+        return tuple(encoded["input_ids"][:count])
+
+    @cached_property
+    def start_token(self) -> int:
+        """What stands before a text. Where nothing does, texts were parted by the end token."""
+        named = [self.tokenizer.bos_token_id, getattr(self.config, "bos_token_id", None)]
+        for token in (*self.leading_tokens, *named, self.tokenizer.eos_token_id):
+            if token is not None:
+                return int(token)
+        raise SemprobeError(
+            f"{self.name} has no start token, so it gives the first word of a sentence no "
+            "probability; use a model such as gpt-2"
+        )
+
+    def tokenise(self, texts: Sequence[str], **settings: bool) -> Any:
+        # A typed "[SEP]" is text, and a text that is too long gets our own error.
+        return self.tokenizer(list(texts), split_special_tokens=True, verbose=False, **settings)
+
+    def check_length(self, culprit: Digested, ids: Sized) -> None:
+        if len(ids) > self.max_tokens:
+            raise UnscorableError(
+                culprit,
+                f"the text is {len(ids)} tokens long; the model takes at most {self.max_tokens}",
+            )
 
     def network(self, auto_class: Any, purpose: str) -> Any:
         """`purpose` completes "the weights that …" in the error for a model that lacks them."""
         with explained_failures(self.name):
             network, report = auto_class.from_pretrained(
-                self.name, dtype=torch.float32, output_loading_info=True, **self._settings
+                self.name,
+                dtype=torch.float32,
+                output_loading_info=True,
+                # Left to config.json, these may name code on the hub.
+                attn_implementation=None,
+                experts_implementation=None,
+                **self._settings,
             )
         # transformers fills any gap with random weights. Nothing here reads the pooler.
         if any("pooler" not in key for key in report["missing_keys"]):
             raise SemprobeError(f"{self.name} was saved without the weights that {purpose}")
-        return network.eval()
+        with self.hardware.computing():
+            return network.eval().to(self.hardware.device)

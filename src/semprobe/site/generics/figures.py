@@ -8,11 +8,11 @@ import pandas as pd
 
 from semprobe.site.book import Book
 from semprobe.site.charts import GUIDE, Drawing, colour, draw, in_order
+from semprobe.stats.significance import CRITICAL_Z
 from semprobe.studies.generics import design
 
 # The paper's four colours, in shades that colour-blind readers can tell apart.
 _BAR_COLOURS = {"red": "#CC3311", "blue": "#77AADD", "green": "#44BB99", "purple": "#7B3FA0"}
-CRITICAL_Z = 1.96
 _LINES = "split(datum.value, '|')"
 
 

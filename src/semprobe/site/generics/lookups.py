@@ -13,8 +13,7 @@ from semprobe.studies.generics import design
 class GenericsBook(Book):
     """Lookups by `measure` leave out added models, so that no finding comes to rest on one."""
 
-    def fact(self, name: str) -> float:
-        return float(self.value("SELECT value FROM generics_facts WHERE name = $name", name=name))
+    study = "generics"
 
     def published(self, figure: str) -> float:
         return float(self.value("SELECT published FROM reproduction WHERE id = $id", id=figure))

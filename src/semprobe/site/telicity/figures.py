@@ -4,19 +4,20 @@ import math
 
 import altair as alt
 
-from semprobe.site.book import Book
+from semprobe.site import plots
 from semprobe.site.charts import COLOURS, GUIDE, Drawing, colour, draw, in_order
+from semprobe.site.telicity.lookups import TelicityBook
 from semprobe.studies.telicity.changes import SAME_LOGPROB
-from semprobe.studies.telicity.design import UNITS
+from semprobe.studies.telicity.design import BASE_MODEL_KEYS, HUMAN, UNITS
 
-_SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], labelFlush=False)
-_SHARE_SCALE = alt.Scale(domain=[0, 1], padding=10, nice=False)
+_CHOICES = "Choices of “for”"
 
 # People stand in both panels: their data are the same in each.
 _IN_PANELS = """
     JOIN subjects USING (subject)
     JOIN (VALUES ('released', 'Released data'), ('rerun', 'Our rerun')) AS panels(shows, panel)
         ON version = shows OR subject = 'human'
+    WHERE subject IN $subjects
 """
 _PANELS = ["Released data", "Our rerun"]
 _PANEL = alt.Column("panel:N", sort=_PANELS)
@@ -30,11 +31,12 @@ _EFFECTS = """
         (1, 'np', 'Noun phrase'), (2, 'resultative', 'Resultative'),
         (3, 'context', 'Context'), (4, 'unit', 'Time unit')
     ) AS contrasts(place, cue, contrast) USING (cue)
+    WHERE subject IN $subjects
     ORDER BY place, position, step
 """
 
 
-def shares_by_condition(book: Book, test: str, cue: str) -> Drawing:
+def shares_by_condition(book: TelicityBook, test: str, cue: str) -> Drawing:
     """The paper's Figures 1 to 7: means and intervals, over the distribution of the groups."""
     rows = book.query(
         f"""
@@ -46,68 +48,33 @@ def shares_by_condition(book: Book, test: str, cue: str) -> Drawing:
             JOIN telicity_means USING (subject, version, test, cue, condition)
         )
         JOIN telicity_conditions AS conditions USING (test, cue, condition) {_IN_PANELS}
-        WHERE test = $test AND cue = $cue
+            AND test = $test AND cue = $cue
         ORDER BY conditions.position, subjects.position, panel, share
         """,
         test=test,
         cue=cue,
+        subjects=book.subjects,
     )
-    rows["heading"] = (rows["condition"] + "|theory: " + rows["predicted"]).fillna(
-        rows["condition"]
-    )
-
-    def across(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", title="Choices of “for”", axis=_SHARE_AXIS, scale=_SHARE_SCALE)
-
-    base = alt.Chart().encode(
-        y=alt.Y("who:N", title=None, sort=list(COLOURS)), color=colour(rows, legend=False)
-    )
-    height = alt.Size("weight:Q", legend=None).scale(type="sqrt", domain=[0, 1], range=[0, 22])
-    layers = [
-        alt.Chart().mark_rule(color=GUIDE, strokeDash=[3, 3]).encode(x=alt.datum(0.5)),
-        base.mark_tick(thickness=6, opacity=0.3).encode(x=across("share"), size=height),
-        base.mark_rule(strokeWidth=2.5).encode(x=across("low"), x2="high:Q"),
-        base.mark_circle(size=65, opacity=1).encode(x=across("mean")),
-    ]
-    heading = alt.Header(labelAngle=0, labelAlign="left", labelExpr="split(datum.value, '|')")
-    return draw(
-        alt.layer(*layers, data=rows)
-        .properties(width=230, height=alt.Step(22))
-        .facet(
-            row=alt.Row("heading:N", sort=in_order(rows["heading"]), header=heading),
-            column=_PANEL,
-            spacing={"row": 10, "column": 24},
-        )
-    )
+    return draw(plots.shares_by_condition(rows, _CHOICES, COLOURS, width=230, column=_PANEL))
 
 
-def shares_by_unit(book: Book) -> Drawing:
+def shares_by_unit(book: TelicityBook) -> Drawing:
     rows = book.query(
         f"""
-        SELECT panel, label AS who, unit, mean, low, high FROM telicity_unit_means {_IN_PANELS}
+        SELECT panel, label AS who, unit AS level, mean, low, high
+        FROM telicity_unit_means {_IN_PANELS}
         ORDER BY position, panel, unit
-        """
+        """,
+        subjects=book.subjects,
     )
-
-    def up(field: str) -> alt.Y:
-        return alt.Y(f"{field}:Q", title="Choices of “for”", axis=_SHARE_AXIS, scale=_SHARE_SCALE)
-
-    base = alt.Chart().encode(
-        x=alt.X("unit:N", title=None, sort=list(UNITS), axis=alt.Axis(labelAngle=0)),
-        color=colour(rows, legend=True),
-    )
-    layers = [
-        base.mark_line(point=True).encode(y=up("mean")),
-        base.mark_rule().encode(y=up("low"), y2="high:Q"),
-    ]
     return draw(
-        alt.layer(*layers, data=rows).properties(width=290, height=240).facet(column=_PANEL)
+        plots.shares_by_level(rows, UNITS, _CHOICES, COLOURS, width=290).facet(column=_PANEL)
     )
 
 
-def effects(book: Book) -> Drawing:
+def effects(book: TelicityBook) -> Drawing:
     """How far each cue moves each subject, before and after the rerun."""
-    rows = book.query(_EFFECTS).query("version in ['released', 'rerun']")
+    rows = book.query(_EFFECTS, subjects=book.subjects).query("version in ['released', 'rerun']")
     rows["data"] = rows["version"].map({"released": "Released data", "rerun": "Our rerun"})
     base = alt.Chart().encode(
         x=_effect_axis("Change in choices of “for” (percentage points)"),
@@ -133,9 +100,9 @@ def effects(book: Book) -> Drawing:
     )
 
 
-def effects_by_step(book: Book) -> Drawing:
+def effects_by_step(book: TelicityBook) -> Drawing:
     """The same effects for the base models, after each repair."""
-    rows = book.query(_EFFECTS).query("subject in ['human', 'bert-base', 'roberta-base']")
+    rows = book.query(_EFFECTS, subjects=[HUMAN, *BASE_MODEL_KEYS])
     steps = in_order(rows.loc[rows["subject"] != "human", "step_label"])
     base = alt.Chart().encode(x=_effect_axis("Change (points)"), color=colour(rows, legend=True))
     layers = [
@@ -151,7 +118,7 @@ def effects_by_step(book: Book) -> Drawing:
     )
 
 
-def spacing_gaps(book: Book) -> Drawing:
+def spacing_gaps(book: TelicityBook) -> Drawing:
     """How far RoBERTa's released probabilities are from ours, with and without the space."""
     rows = book.query(
         """
@@ -187,7 +154,7 @@ def spacing_gaps(book: Book) -> Drawing:
     )
 
 
-def items_against_people(book: Book) -> Drawing:
+def items_against_people(book: TelicityBook) -> Drawing:
     rows = book.query(
         """
         SELECT label AS who, if(models.test = 'english', 'English', 'Novel words') AS test,
@@ -195,23 +162,13 @@ def items_against_people(book: Book) -> Drawing:
         FROM telicity_item_shares AS models
         JOIN subjects USING (subject)
         JOIN telicity_item_shares AS people USING (item)
-        WHERE people.subject = 'human' AND models.subject != 'human'
+        WHERE people.subject = 'human' AND models.subject != 'human' AND models.subject IN $subjects
         ORDER BY position, item
-        """
+        """,
+        subjects=book.subjects,
     )
-    axis = alt.Axis(format="%", values=[0, 0.5, 1])
-    points = (
-        alt.Chart(rows)
-        .mark_circle(size=22, opacity=0.7)
-        .encode(
-            x=alt.X("people:Q", title="People", axis=axis, scale=_SHARE_SCALE),
-            y=alt.Y("model:Q", title="Model", axis=axis, scale=_SHARE_SCALE),
-            color=colour(rows, legend=False),
-        )
-    )
-    return draw(
-        points.properties(width=135, height=135).facet(row="test:N", column="who:N", spacing=12)
-    )
+    dots = plots.model_against_people(rows, COLOURS, size=135)
+    return draw(dots.facet(row="test:N", column="who:N", spacing=12))
 
 
 def _effect_axis(title: str) -> alt.X:

@@ -1,20 +1,31 @@
 """Single results for the prose of the telicity chapters."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from semprobe.scoring.models import MODELS
+from semprobe.scoring.options import FILLED
 from semprobe.scoring.recorded import RecordedScores
-from semprobe.scoring.tokens import FILLED
 from semprobe.site.book import Book
-from semprobe.studies.telicity.design import OPTIONS
+from semprobe.studies.telicity.design import HUMAN, MODEL_KEYS, OPTIONS
 from semprobe.tasks.choose import choice_table, clozes_by_row
 
 
 class TelicityBook(Book):
-    def fact(self, name: str) -> float:
-        return float(self.value("SELECT value FROM telicity_facts WHERE name = $name", name=name))
+    """Lookups and figures keep to people and `models`, which are the paper's unless given."""
+
+    study = "telicity"
+
+    def __init__(self, root: Path | None = None, *, models: Sequence[str] = MODEL_KEYS) -> None:
+        super().__init__(root)
+        self.subjects = [HUMAN, *models]
+
+    def agreement(self, test: str) -> pd.DataFrame:
+        """With people, item by item, indexed by version and subject."""
+        return self._indexed("SELECT * FROM telicity_agreement WHERE test = $test", test=test)
 
     def means(self, test: str, cue: str, condition: str) -> pd.DataFrame:
         """The strict measure, indexed by version and subject."""
@@ -63,4 +74,5 @@ class TelicityBook(Book):
         return choice_table(examples, key, rows, [scores[c.digest] for row in rows for c in row])
 
     def _indexed(self, sql: str, **parameters: object) -> pd.DataFrame:
-        return self.query(sql, **parameters).set_index(["version", "subject"]).sort_index()
+        rows = self.query(f"{sql} AND subject IN $subjects", subjects=self.subjects, **parameters)
+        return rows.set_index(["version", "subject"]).sort_index()

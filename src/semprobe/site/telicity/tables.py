@@ -6,6 +6,7 @@ import pandas as pd
 
 from semprobe.site.book import Book
 from semprobe.site.markup import Markup, callout, first_of_run, over, table
+from semprobe.site.telicity.lookups import TelicityBook
 from semprobe.site.words import count, decimal, p_value
 from semprobe.studies.telicity.design import UNIT_ALONE
 
@@ -13,7 +14,7 @@ _MAIN_FITS = """
     SELECT *, subjects.label AS who FROM telicity_fits
     JOIN telicity_coefficients USING (subject, version, cue, prior)
     JOIN subjects USING (subject)
-    WHERE cue = $cue AND is_main AND version IN ('released', 'rerun')
+    WHERE cue = $cue AND is_main AND version IN ('released', 'rerun') AND subject IN $subjects
     ORDER BY position, version
 """
 
@@ -83,10 +84,10 @@ def quoting_sources(book: Book, sql: str) -> Markup:
     return table(rows)
 
 
-def regression(book: Book, cue: str, terms: dict[str, str]) -> Markup:
+def regression(book: TelicityBook, cue: str, terms: dict[str, str]) -> Markup:
     """Coefficients for `terms`, which gives each its heading, and the two ablations."""
-    rows = []
-    for _, fit in book.query(_MAIN_FITS, cue=cue).groupby(["who", "version"], sort=False):
+    rows, fits = [], book.query(_MAIN_FITS, cue=cue, subjects=book.subjects)
+    for _, fit in fits.groupby(["who", "version"], sort=False):
         first, by_term = fit.iloc[0], fit.set_index("term")
         row = {"": first["who"], "Data": first["version"] + _marks(first)}
         for term, heading in terms.items():
@@ -100,7 +101,7 @@ def regression(book: Book, cue: str, terms: dict[str, str]) -> Markup:
     return table(cells, numeric=cells.columns[2:])
 
 
-def prior_widths(book: Book, cue: str, term: str) -> Markup:
+def prior_widths(book: TelicityBook, cue: str, term: str) -> Markup:
     """One coefficient of each separated fit, under every width of the prior."""
     fits = book.query(
         """
@@ -108,10 +109,12 @@ def prior_widths(book: Book, cue: str, term: str) -> Markup:
         FROM telicity_fits JOIN telicity_coefficients USING (subject, version, cue, prior)
         JOIN subjects USING (subject)
         WHERE cue = $cue AND term = $term AND separated AND version IN ('released', 'rerun')
+            AND subject IN $subjects
         ORDER BY position, version, width
         """,
         cue=cue,
         term=term,
+        subjects=book.subjects,
     )
     rows = [
         {"": who, "Data": version}

@@ -84,7 +84,7 @@ CREATE TABLE telicity_item_scores (
     version TEXT REFERENCES telicity_versions,
     item TEXT REFERENCES telicity_items,
     sentence TEXT NOT NULL,  -- as the model saw it
-    p_for DOUBLE NOT NULL CHECK (p_for > 0),  -- out of the whole vocabulary
+    p_for DOUBLE NOT NULL CHECK (p_for > 0),  -- at the blank; for a causal model, of the whole sentence
     p_in DOUBLE NOT NULL CHECK (p_in > 0 AND p_for + p_in <= 1.0001),
     PRIMARY KEY (subject, version, item)
 );

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from semprobe.stats.significance import ALPHA
 from semprobe.studies.generics import design
 from semprobe.studies.generics.evidence import Evidence
 from semprobe.studies.study import Tables
 from semprobe.studies.verdict import verdict
 
-ALPHA = 0.05
 MARGINAL = 0.1
 NEARLY_UNDIMINISHED = 0.75  # of the coefficient without the control
 CLOSE_AGREEMENT = 0.5  # r

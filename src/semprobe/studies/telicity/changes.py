@@ -21,7 +21,7 @@ def change_tables(trials: Trials) -> dict[str, pd.DataFrame]:
     }
     changes, gaps = [], []
     for test, scores in tests.items():
-        for subject, rows in scores.groupby("subject"):
+        for subject, rows in scores[scores["subject"].isin(design.MODEL_KEYS)].groupby("subject"):
             versions = {str(name): group for name, group in rows.groupby("version")}
             steps = pairwise(name for name in design.VERSIONS if name in versions)
             from_released = [("released", name) for name in ("rescored", "spaced", "rerun")]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from semprobe.studies.telicity.evidence import ALPHA, Evidence
+from semprobe.stats.significance import ALPHA
+from semprobe.studies.telicity.evidence import Evidence
 
 _BY_SIGN = {1: "supports", 0: "unclear", -1: "contradicts"}
 

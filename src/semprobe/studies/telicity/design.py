@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 HUMAN = "human"
-MODEL_KEYS = ("bert-base", "bert-large", "roberta-base", "roberta-large")
+MODEL_KEYS = ("bert-base", "bert-large", "roberta-base", "roberta-large")  # the paper's
 BASE_MODEL_KEYS = ("bert-base", "roberta-base")
+# Our additions. The authors released nothing for them, so they have only a rerun.
+CAUSAL_KEYS = ("gpt-2", "smollm2-135m", "smollm2-1.7b")
 OPTIONS = ("for", "in")
 UNITS = ("second", "hour", "week", "year")  # those that people saw, and that are analysed
 UNIT_ALONE = "unit"  # in place of a cue: the paper's Table 2, over all cues

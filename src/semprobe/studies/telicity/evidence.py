@@ -7,8 +7,6 @@ import pandas as pd
 
 from semprobe.studies.telicity import design
 
-ALPHA = 0.05
-
 
 class Evidence:
     """Each method raises KeyError where that version of the data has no such result."""

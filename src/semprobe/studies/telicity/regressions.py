@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from semprobe.stats.ablation import SEPARATION_PRIOR_SD, ablate
 from semprobe.stats.contrasts import sliding_contrasts
-from semprobe.stats.mixed import MixedFit, fit_mixed_logistic, is_separated, likelihood_ratio
+from semprobe.stats.mixed import is_separated
 from semprobe.studies.telicity import design
 
-SEPARATION_PRIOR_SD = 2.5
 # The authors do not give their prior's width, and it can decide a verdict.
 PRIOR_SDS = (1.0, SEPARATION_PRIOR_SD, 5.0, 10.0)
 
@@ -21,7 +21,8 @@ def regression_tables(choices: pd.DataFrame) -> dict[str, pd.DataFrame]:
     fits, coefficients = [], []
     cells = pd.concat([novel, novel.assign(cue=design.UNIT_ALONE)], ignore_index=True)
     for (subject, version, cue), rows in cells.groupby(["subject", "version", "cue"]):
-        for fit, terms in _fits(rows, str(cue), vary_prior=version in design.MAIN_VERSIONS):
+        judged = version in design.MAIN_VERSIONS and subject not in design.CAUSAL_KEYS
+        for fit, terms in _fits(rows, str(cue), vary_prior=judged):
             key = {"subject": subject, "version": version, "cue": cue, "prior": fit["prior"]}
             fits.append(key | fit)
             coefficients.append(terms.assign(**key)[[*key, *terms]])
@@ -41,7 +42,11 @@ def _fits(rows: pd.DataFrame, cue: str, *, vary_prior: bool) -> Iterator[_Fitted
     separated = is_separated(rows["chose_for"], predictors)
     main = SEPARATION_PRIOR_SD if separated else None
     for prior_sd in dict.fromkeys([main, *(PRIOR_SDS if separated or vary_prior else ())]):
-        full = _fit(rows, predictors, prior_sd)
+        # The time unit alone is not ablated.
+        fit = ablate(
+            rows["chose_for"], factors, rows["group"], prior_sd=prior_sd, drop=bool(levels)
+        )
+        full = fit.full
         summary = {
             "prior": "flat" if prior_sd is None else f"{prior_sd:g}",
             "is_main": prior_sd == main,
@@ -49,18 +54,11 @@ def _fits(rows: pd.DataFrame, cue: str, *, vary_prior: bool) -> Iterator[_Fitted
             "n": len(rows),
             "group_sd": full.group_sd,
             "loglik": full.loglik,
-            "warning": full.warning,
+            "warning": fit.warning,
         }
-        for name, columns in factors.items() if levels else ():
-            reduced = _fit(rows, predictors.drop(columns=columns.columns), prior_sd)
-            test = likelihood_ratio(full, reduced)
+        for name, test in fit.tests.items():
             summary |= {f"{name}_chisq": test.chisq, f"{name}_df": test.df, f"{name}_p": test.p}
-            summary["warning"] = summary["warning"] or reduced.warning
         terms = full.coefficients.assign(
             log_odds=full.coefficients["estimate"] * pd.Series(to_log_odds)
         )
         yield summary, terms.reset_index()
-
-
-def _fit(rows: pd.DataFrame, predictors: pd.DataFrame, prior_sd: float | None) -> MixedFit:
-    return fit_mixed_logistic(rows["chose_for"], predictors, rows["group"], prior_sd=prior_sd)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from semprobe.scoring.cloze import Cloze
 from semprobe.scoring.models import MODELS
-from semprobe.scoring.tokens import FILLED
+from semprobe.scoring.options import FILLED
 from semprobe.studies.study import Scores
 from semprobe.studies.telicity import design, released
 from semprobe.studies.telicity.materials import Materials, read_materials, with_stem
@@ -68,6 +68,12 @@ def collect_trials(folder: Path, score: Scores) -> Trials:
     for key in design.MODEL_KEYS:
         item_scores.append(_item_versions(key, english[key], people.items, score))
         novel_scores.append(_novel_versions(key, novel[key], materials, score))
+    listed = _listed(novel["bert-base"], materials)
+    cells = listed.loc[~listed["noun"].isin(materials.blank_nouns), NOVEL_CELL]
+    seen = _worded(cells, materials, materials.seen_templates)
+    for key in design.CAUSAL_KEYS:
+        item_scores.append(_scored(key, "rerun", people.items[["item", "sentence"]], score))
+        novel_scores.append(_scored(key, "rerun", seen, score))
     return Trials(
         people,
         materials,

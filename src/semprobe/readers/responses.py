@@ -1,0 +1,71 @@
+"""People's answers, from a tidy table or a Qualtrics export."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from semprobe.errors import SemprobeError
+from semprobe.readers.qualtrics import is_import_ids
+from semprobe.readers.tables import column
+
+KEY_COLUMNS = ("response", "responseid")
+# Qualtrics' `Status` for a preview, a test or spam, in an export of labels or of values.
+_NOT_PARTICIPANTS = {"Survey Preview", "Survey Test", "Spam", "1", "2", "8"}
+
+
+@dataclass(frozen=True)
+class Responses:
+    # A row for each filled answer: participant, response, what may name its item (item,
+    # condition, sentence), and its place in the table, for errors.
+    answers: pd.DataFrame
+    previews: int = 0  # respondents who were left out
+
+
+def read_responses(table: pd.DataFrame) -> Responses:
+    is_tidy = column(table, "response") is not None
+    found = _from_tidy(table) if is_tidy else _from_qualtrics(table)
+    return Responses(found.answers[found.answers["response"].str.strip() != ""], found.previews)
+
+
+def _from_tidy(table: pd.DataFrame) -> Responses:
+    names = ("participant", "response", "item", "condition", "sentence")
+    cells = {name: column(table, name) for name in names}
+    if not table.size or cells["participant"] is None or not (cells["item"] or cells["sentence"]):
+        raise SemprobeError(
+            "responses need rows with a 'participant', a 'response', and an 'item' or a 'sentence'"
+        )
+    answers = pd.DataFrame({name: given or "" for name, given in cells.items()})
+    answers["participant"] = answers["participant"].str.strip()
+    answers["place"] = [f"row {number}" for number in range(1, len(answers) + 1)]
+    if not (nameless := answers[answers["participant"] == ""]).empty:
+        raise SemprobeError(f"{nameless['place'].iloc[0]} has no participant")
+    return Responses(answers)
+
+
+def _from_qualtrics(table: pd.DataFrame) -> Responses:
+    """Under the names come the questions and, except in an xlsx export, the import ids."""
+    ids = column(table, "responseid")
+    if not ids:
+        raise SemprobeError("responses need a 'response' column, or Qualtrics' 'ResponseId'")
+    cells = table.astype(object).fillna("").map(str)
+    has_questions = ids[0].replace(" ", "").lower() == "responseid"
+    questions = list(cells.iloc[0]) if has_questions else [""] * len(cells.columns)
+    statuses = column(table, "status") or [""] * len(ids)
+    respondents = [
+        row for row in range(has_questions, len(ids)) if not is_import_ids(cells.iloc[row])
+    ]
+    kept = [row for row in respondents if statuses[row] not in _NOT_PARTICIPANTS]
+    answers = pd.concat(
+        pd.DataFrame(
+            {
+                "participant": pd.Series([ids[row] for row in kept], dtype=str),
+                "response": pd.Series(list(cells.iloc[kept, at]), dtype=str),
+                "item": str(name),
+                "condition": "",
+                "sentence": question,
+                "place": f"question {name}",
+            }
+        )
+        for at, (name, question) in enumerate(zip(cells.columns, questions, strict=True))
+    )
+    return Responses(answers.reset_index(drop=True), len(respondents) - len(kept))

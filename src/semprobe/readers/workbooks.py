@@ -1,0 +1,74 @@
+"""The cells of an xlsx file, as text."""
+
+import re
+import warnings
+import zipfile
+import zlib
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+import pandas as pd
+from openpyxl.utils.escape import unescape
+
+from semprobe.errors import SemprobeError
+
+MAX_UNPACKED_MEGABYTES = 200
+MAX_COLUMNS = 2000
+
+
+def read_sheets(path: Path, *, max_rows: int) -> dict[str, pd.DataFrame]:
+    """The filled rows of each sheet that is not hidden. A formula gives its saved value."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > MAX_UNPACKED_MEGABYTES * 1e6:
+            raise SemprobeError(
+                f"{path} unpacks to over the limit of {MAX_UNPACKED_MEGABYTES} MB; split it"
+            )
+        # The warnings are about styles and charts, which are not read.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as workbook,
+        ):
+            return {
+                sheet.title: _read_sheet(sheet, f"the sheet {sheet.title!r} of {path}", max_rows)
+                for sheet in workbook.worksheets
+                if sheet.sheet_state == "visible"
+            }
+    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError) as error:
+        raise SemprobeError(
+            f"{path} is not an xlsx file, or is damaged or has a password; save it again"
+        ) from error
+
+
+def _read_sheet(sheet: Any, name: str, max_rows: int) -> pd.DataFrame:
+    sheet.reset_dimensions()  # some programs record them wrongly
+    rows = []
+    for row in sheet.iter_rows():
+        filled = {at: _as_typed(cell) for at, cell in enumerate(row) if cell.value is not None}
+        if max(filled, default=0) >= MAX_COLUMNS:
+            raise SemprobeError(f"{name} is over the limit of {MAX_COLUMNS:,} columns")
+        if filled:
+            rows.append([filled.get(at) for at in range(max(filled) + 1)])
+        if len(rows) > max_rows + 100:  # with room for a title and a header
+            raise SemprobeError(f"{name} is over the limit of {max_rows:,} rows; split it")
+    return pd.DataFrame(rows, dtype=object)
+
+
+def _as_typed(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, str):
+        # Excel spells a carriage return _x000D_. openpyxl has already undone other escapes.
+        return re.sub("_x00[01][0-9A-F]_", lambda escape: unescape(escape[0]), value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, int | float):
+        # A spreadsheet shows 15 digits, and shows 7 as 007 under the format 000.
+        zeros = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 0
+        return f"{value:.15g}".zfill(zeros)
+    return str(value)

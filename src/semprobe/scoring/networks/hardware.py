@@ -1,0 +1,115 @@
+"""Where a model runs, and keeping every core of a CPU busy."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from threadpoolctl import ThreadpoolController
+from torch.overrides import TorchFunctionMode
+
+from semprobe.errors import SemprobeError
+
+# Enough to keep a core's matrix product busy. With more, fresh memory costs more than is gained.
+_CPU_PIECE_TOKENS = 512
+_GPU_PIECE_TOKENS = 2048
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+class Hardware:
+    """A batch is a piece for each core, or one piece for a GPU.
+
+    Cores that each run the whole model on their own piece never wait for each other between
+    operations, as they do when torch divides each operation among them.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.device = _device(name)
+        self._on_cpu = self.device.type == "cpu"
+        self.piece_tokens = _CPU_PIECE_TOKENS if self._on_cpu else _GPU_PIECE_TOKENS
+        self._workers = torch.get_num_threads() if self._on_cpu else 1
+
+    def tensor(self, values: Any) -> torch.Tensor:
+        return torch.as_tensor(values, device=self.device)
+
+    def batches(self, jobs: Sequence[Job], tokens: Sequence[int]) -> Iterator[list[Sequence[Job]]]:
+        """The jobs in order, in pieces of about equal work. `tokens` is what each job costs."""
+        done = np.cumsum(tokens)
+        count = self._workers * math.ceil(done[-1] / (self._workers * self.piece_tokens))
+        shares = np.linspace(0, done[-1], count + 1)
+        cuts = np.searchsorted(done, shares, side="right")
+        pieces = [jobs[cuts[i] : cuts[i + 1]] for i in range(count) if cuts[i] < cuts[i + 1]]
+        for first in range(0, len(pieces), self._workers):
+            yield pieces[first : first + self._workers]
+
+    def run(
+        self,
+        work: Callable[[Sequence[Job]], dict[int, Result]],
+        batches: Iterable[list[Sequence[Job]]],
+    ) -> Iterator[dict[int, Result]]:
+        """Yield the results of each batch in turn."""
+
+        def on_one_core(piece: Sequence[Job]) -> dict[int, Result]:
+            with self.computing(), _NumpyProducts() if self._on_cpu else nullcontext():
+                return work(piece)
+
+        libraries = ThreadpoolController().select(user_api="blas")
+        with ThreadPoolExecutor(self._workers) as pool:
+            for batch in batches:
+                with libraries.limit(limits=1), _one_torch_thread():
+                    results = list(pool.map(on_one_core, batch))
+                yield {index: value for result in results for index, value in result.items()}
+
+    @contextmanager
+    def computing(self) -> Iterator[None]:
+        try:
+            with torch.no_grad():
+                yield
+        except torch.OutOfMemoryError as error:
+            raise SemprobeError(
+                f"{self.device} has too little memory for this model; use --device cpu"
+            ) from error
+
+
+class _NumpyProducts(TorchFunctionMode):
+    """Linear layers by NumPy's matrix product, which on some AMD processors beats torch's."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.nn.functional.linear and not kwargs:
+            inputs, weights, *bias = args
+            return product(inputs, weights.T, *bias)
+        if func is torch.addmm and not kwargs:  # how GPT-2 spells a linear layer
+            bias, inputs, weights = args
+            return product(inputs, weights, bias)
+        return func(*args, **(kwargs or {}))
+
+
+def product(inputs: torch.Tensor, weights: torch.Tensor, bias: Any = None) -> torch.Tensor:
+    rows = inputs.reshape(-1, len(weights)).numpy(force=True) @ weights.numpy(force=True)
+    result = torch.from_numpy(rows).view(*inputs.shape[:-1], -1)
+    return result if bias is None else result.add_(bias)
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """A thread keeps the setting that it finds at its first operation."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
+
+
+def _device(name: str) -> torch.device:
+    present = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    present = ["cuda", *present] if torch.cuda.is_available() else []
+    present += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    if name not in ("auto", *present):
+        raise SemprobeError(f"torch finds no device {name} here; it has {', '.join(present)}")
+    return torch.device(present[0] if name == "auto" else name)

@@ -1,0 +1,1 @@
+"""The steps of `semprobe compare`: the design, people's answers, and the measures."""

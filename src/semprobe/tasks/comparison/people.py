@@ -1,0 +1,118 @@
+"""Finding the item, and the option, of each of people's answers."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from semprobe.errors import SemprobeError
+from semprobe.readers.responses import Responses, read_responses
+from semprobe.scoring.cloze import BLANK, tidy
+from semprobe.tasks.comparison.design import which_option
+
+_NAMING = ["item", "condition", "sentence"]
+
+
+@dataclass(frozen=True)
+class People:
+    choices: pd.DataFrame  # participant, the item's `row`, and chose_first
+    notes: list[str]  # what was left out, or taken on trust
+
+
+def match_people(items: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> People:
+    """`tables` are by the name that a message should give each."""
+    finder = _Finder(items)
+    choices, notes = [], []
+    for name, table in tables.items():
+        try:
+            found = _match(items, finder, read_responses(table))
+        except SemprobeError as error:
+            raise SemprobeError(f"{name}: {error}") from error
+        choices.append(found.choices)
+        notes += [f"{name}: {note}" for note in found.notes]
+    everyone = pd.concat(choices, ignore_index=True)
+    if unanswered := len(items) - everyone["row"].nunique():
+        notes.append(f"No one answered {unanswered:,} of the {len(items):,} items.")
+    return People(everyone, notes)
+
+
+class _Finder:
+    def __init__(self, items: pd.DataFrame) -> None:
+        self._conditions = list(items["condition"].str.casefold())
+        self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._by_name: dict[str, list[int]] = defaultdict(list)
+        for row, (name, sentence) in enumerate(zip(items["item"], items["sentence"], strict=True)):
+            self._by_text[sentence].append(row)
+            self._by_name[name.casefold()].append(row)
+        self._by_name.pop("", None)
+
+    def rows(self, item: str, condition: str, text: str) -> tuple[list[int], bool]:
+        """The items that an answer may be to, and whether it shows a sentence that none has.
+
+        The text decides before the name, as a survey numbers its questions in its own way.
+        """
+        named = self._by_name.get(tidy(item).casefold(), [])
+        worded = self._worded(text)
+        rows = sorted(set(worded) & set(named)) or worded or named
+        if len(rows) > 1 and condition.strip():
+            rows = [row for row in rows if self._conditions[row] == tidy(condition).casefold()]
+        return rows, not worded and BLANK in tidy(text)
+
+    def _worded(self, text: str) -> list[int]:
+        """A question may have markup, and an instruction before its sentence."""
+        for spelling in (text, html.unescape(re.sub(r"</?(?!mask>)\w[^<>]*>", "", text))):
+            question = tidy(spelling)
+            starts = [0, *(gap.end() for gap in re.finditer(r"[.:?!] | - ", question))]
+            for start in starts:
+                if rows := self._by_text.get(question[start:]):
+                    return rows
+        return []
+
+
+def _match(items: pd.DataFrame, finder: _Finder, responses: Responses) -> People:
+    options = list(zip(items["first"], items["second"], strict=True))
+    found: dict[tuple[str, ...], tuple[list[int], bool]] = {}
+    choices, reworded, left_out = [], set(), []
+    for answer in responses.answers.to_dict("records"):
+        key = tuple(answer[name] for name in _NAMING)
+        rows, differs = found.get(key) or found.setdefault(key, finder.rows(*key))
+        if not rows:
+            # An export's other columns, such as dates, are not answers at all.
+            if differs or answer["place"].startswith("row"):
+                left_out.append(answer["item"] or answer["sentence"])
+            continue
+        if len(rows) > 1:
+            raise SemprobeError(
+                f"{answer['place']} fits rows {rows[0] + 1} and {rows[1] + 1} of the items; "
+                "name its condition or sentence too, or give each item a name of its own"
+            )
+        first, second = options[rows[0]]
+        side = which_option(answer["response"], first, second)
+        if side is None:
+            hint = "; export choice text, not numbers" if answer["response"].isdigit() else ""
+            raise SemprobeError(
+                f"{answer['place']} has the answer {answer['response'][:50]!r}, "
+                f"not {first!r} or {second!r}{hint}"
+            )
+        choices.append((answer["participant"], rows[0], side == "first"))
+        if differs:
+            reworded.add(answer["item"])
+    if not choices:
+        raise SemprobeError("no answer is to any of the items, by its sentence or its 'item' name")
+    notes = []
+    if responses.previews:
+        notes.append(f"{responses.previews:,} previews, tests or spam are left out.")
+    if left_out:
+        notes.append(
+            f"{len(left_out):,} answers fit no item and are left out, such as those to "
+            f"{left_out[0][:50]!r}."
+        )
+    if reworded:
+        notes.append(
+            f"{len(reworded):,} items were found by name alone and are worded differently here, "
+            f"such as {min(reworded)[:50]!r}."
+        )
+    return People(pd.DataFrame(choices, columns=["participant", "row", "chose_first"]), notes)

@@ -1,0 +1,116 @@
+"""The fast paths on many kinds of model, each real but tiny and with random weights."""
+
+from functools import cache
+
+import pytest
+import torch
+import transformers
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from plain import plain_scorer
+
+from semprobe.errors import SemprobeError
+from semprobe.scoring.cloze import Cloze
+from semprobe.scoring.models import resolve
+from semprobe.scoring.options import FILLED
+from semprobe.scoring.scorer import Scorer
+
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+WIDE = {"intermediate_size": 48}
+ONE_KEY = {"num_key_value_heads": 1, **WIDE}
+MASKED = {
+    "albert": {"embedding_size": 16, **WIDE},
+    "bart": {"decoder_layers": 1, "decoder_attention_heads": 2, "init_std": 0.3},
+    "convbert": {"embedding_size": 32, **WIDE},
+    "deberta-v2": WIDE,
+    "distilbert": {"hidden_dim": 48},
+    "electra": WIDE,
+    "modernbert": {"local_attention": 4, **WIDE},
+    "xlm-roberta": WIDE,
+}
+# With whether the model can be given a tree of prefixes.
+CAUSAL = {
+    "bert": ({"is_decoder": True, **WIDE}, True),
+    "bloom": ({}, False),
+    "gpt2": ({}, True),
+    "gpt_neo": ({"attention_types": [[["global", "local"], 1]], "window_size": 12}, False),
+    "llama": (ONE_KEY, True),
+    "mamba": ({}, False),
+    "mistral": ({"sliding_window": 6, **ONE_KEY}, False),
+    "opt": ({"ffn_dim": 48, "word_embed_proj_dim": 32, "init_std": 0.3}, True),
+}
+WORDS = st.lists(st.sampled_from(["ana", "bo", "ran", "7"]), max_size=6).map(" ".join)
+CLOZES = st.builds(
+    lambda before, option, after: Cloze.parse(f"{before} ___ {after}", option),
+    WORDS,
+    st.sampled_from(["for", "in", "hours", "on a day"]),
+    WORDS,
+)
+
+
+@pytest.fixture(scope="module")
+def build(small_model, tmp_path_factory):
+    @cache
+    def made(name, kind):
+        folder = tmp_path_factory.mktemp(name)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(small_model)
+        own = MASKED[name] if kind == "masked" else CAUSAL.get(name, [{}])[0]
+        config = transformers.AutoConfig.for_model(
+            name, vocab_size=len(tokenizer), initializer_range=0.3, pad_token_id=0, **SIZES, **own
+        )
+        torch.manual_seed(0)
+        auto = getattr(transformers, f"AutoModelFor{kind.title()}LM")
+        auto.from_config(config).save_pretrained(folder)
+        if kind == "causal":
+            tokenizer.mask_token = None
+        tokenizer.save_pretrained(folder)
+        return Scorer(resolve(str(folder)), cache=None), cache(plain_scorer(str(folder), kind))
+
+    return made
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [*((n, "masked") for n in MASKED), *((n, "causal") for n in CAUSAL)]
+)
+@settings(max_examples=10)
+@given(clozes=st.lists(CLOZES, min_size=1, max_size=12), piece_tokens=st.sampled_from([8, 512]))
+def test_any_batch_in_any_order_gives_the_plain_scores(build, name, kind, clozes, piece_tokens):
+    ours, plain = build(name, kind)
+    ours.checkpoint.hardware.piece_tokens = piece_tokens
+    assert ours.checkpoint.kind == kind
+    assert ours.score(clozes, FILLED) == pytest.approx(list(map(plain, clozes)), abs=1e-3)
+
+
+@pytest.mark.parametrize("name", CAUSAL)
+def test_prefixes_are_shared_only_where_that_is_right(build, name):
+    known, plain = build(name, "causal")
+    ours = Scorer(known.model, cache=None)
+    clozes = [Cloze.parse(f"ana ran {n} ___ a day , {n} .", "for") for n in range(20)]
+    assert ours.score(clozes, FILLED) == pytest.approx(list(map(plain, clozes)), abs=1e-3)
+    assert ours.loaded(FILLED).shares_prefixes == CAUSAL[name][1]
+
+
+def test_a_tokenizer_that_adds_its_own_start_token_gets_no_second(build):
+    ours, _ = build("gpt2", "causal")
+    (tokens,) = ours.encode([Cloze.parse("ana ran ___", "in")], FILLED)
+    spelt = ours.checkpoint.tokenizer.convert_ids_to_tokens(list(tokens.ids))
+    assert spelt == ["[CLS]", "ana", "ran", "in"]
+
+
+def test_a_model_that_sees_later_words_is_not_taken_for_causal(build):
+    with pytest.raises(SemprobeError, match="left to right"):
+        build("roberta", "causal")[0].score([Cloze.parse("ana ran ___", "in")], FILLED)
+
+
+def test_a_tokenizer_that_gives_no_offsets_finds_the_option(tmp_path):
+    (tmp_path / "vocab.txt").write_text("<cls>\n<pad>\n<eos>\n<unk>\nA\nB\nC\nD\n<mask>")
+    tokenizer = transformers.EsmTokenizer(str(tmp_path / "vocab.txt"))
+    config = transformers.EsmConfig(
+        vocab_size=9, mask_token_id=8, pad_token_id=1, initializer_range=0.3, **SIZES, **WIDE
+    )
+    tokenizer.save_pretrained(tmp_path)
+    transformers.EsmForMaskedLM(config).save_pretrained(tmp_path)
+    clozes = [Cloze.parse("A B ___ D", option) for option in ("C", "B A")]
+    ours, plain = Scorer(resolve(str(tmp_path)), cache=None), plain_scorer(str(tmp_path), "masked")
+    assert not ours.checkpoint.tokenizer.is_fast
+    assert ours.score(clozes, FILLED) == pytest.approx(list(map(plain, clozes)), abs=1e-3)

@@ -1,0 +1,227 @@
+"""`semprobe compare`. Every response here is simulated."""
+
+import csv
+import shutil
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from playwright.sync_api import sync_playwright
+from scipy import stats
+
+import semprobe
+from semprobe.cli import main
+from semprobe.readers.responses import KEY_COLUMNS
+from semprobe.readers.tables import read_table
+from semprobe.store.recorded import read_results
+from semprobe.studies.telicity import design
+from semprobe.studies.telicity.people import read_people
+from semprobe.studies.telicity.source import SOURCE
+
+ITEMS = pd.DataFrame(
+    {
+        "item": f"q{number}",
+        "condition": condition,
+        "unit": unit,
+        "predicted": {"bare": "for", "counted": "in"}[condition],
+        "sentence": f"Ana ran {number} ___ a {unit}.",
+    }
+    for number, (condition, unit, _) in enumerate(
+        product(["bare", "counted"], ["hour", "day"], range(10))
+    )
+)
+TIDY = ITEMS.merge(pd.DataFrame({"participant": [f"R_{n}" for n in range(12)]}), how="cross")
+_FOR = np.random.default_rng(0).random(len(TIDY)) < np.where(TIDY["predicted"] == "for", 0.8, 0.25)
+TIDY = TIDY[["participant", "item"]].assign(response=np.where(_FOR, "for", "in"))
+
+
+def qualtrics(*, import_ids=True, questions=None, names=None):
+    answers = TIDY.pivot(index="participant", columns="item", values="response")[ITEMS["item"]]
+    rows = [
+        ["Status", "ResponseId", *(names or answers.columns), "age"],
+        ["Response Type", "Response ID", *(questions or ITEMS["sentence"]), "Your age?"],
+        *([['{"ImportId":"x"}'] * (len(ITEMS) + 3)] if import_ids else []),
+        ["Survey Preview", "R_test", *["for"] * len(ITEMS), ""],
+        *(["IP Address", who, *given, "30"] for who, given in answers.iterrows()),
+    ]
+    return pd.DataFrame(rows[1:], columns=rows[0])
+
+
+def rows_of(results, who, measure):
+    return results.query("who == @who and measure == @measure").set_index("term")
+
+
+@pytest.fixture(scope="module")
+def model(small_model, tmp_path_factory):
+    return str(shutil.copytree(small_model, tmp_path_factory.mktemp("named") / "mine"))
+
+
+@pytest.fixture(scope="module")
+def results(model):
+    return semprobe.compare(ITEMS, model=model, responses=TIDY, cache=False)
+
+
+def test_the_strict_measure_tests_participants_means(results):
+    answers = TIDY.merge(ITEMS).query("condition == 'counted'")
+    shares = answers["response"].eq("for").groupby(answers["participant"]).mean()
+    test = stats.wilcoxon((shares - 0.5).round(9), correction=True, method="asymptotic")
+    ours = rows_of(results, "People", "strict").loc["counted"]
+    assert list(ours[["n", "estimate", "p"]]) == pytest.approx([12, shares.mean(), test.pvalue])
+    assert ours["note"] == "as predicted"
+
+
+def test_a_preference_on_the_wrong_side_is_not_a_pass(model):
+    reversed_items = ITEMS.assign(predicted=ITEMS["predicted"].map({"for": "IN", "in": ""}))
+    results = semprobe.compare(reversed_items, model=model, responses=TIDY)
+    notes = rows_of(results, "People", "strict")["note"]
+    assert list(notes) == ["against the prediction", "significant"]
+
+
+def test_independent_choices_get_an_ordinary_logistic_fit(model):
+    once = TIDY.assign(participant=range(len(TIDY)))
+    results = semprobe.compare(ITEMS, model=model, responses=once)
+    rows = TIDY.merge(ITEMS).assign(y=lambda r: (r["response"] == "for") * 1)
+    full, reduced = (smf.logit(f, rows).fit(disp=0) for f in ("y ~ condition + unit", "y ~ unit"))
+    step = rows_of(results, "People", "ranking").loc["bare → counted"]
+    term = "condition[T.counted]"
+    assert step["estimate"] == pytest.approx(full.params[term], abs=1e-4)
+    assert [step["low"], step["high"]] == pytest.approx(list(full.conf_int().loc[term]), abs=1e-3)
+    assert "independent" in step["note"]
+    lost = rows_of(results, "People", "ablation")["estimate"]["condition (1 df)"]
+    assert lost == pytest.approx(2 * (full.llf - reduced.llf), abs=1e-4)
+
+
+def test_agreement_is_item_by_item(results, model):
+    scores = semprobe.choose(ITEMS, model=model).query("option == 'for'").set_index("item")
+    people = TIDY["response"].eq("for").groupby(TIDY["item"]).mean()[scores.index]
+    ours = rows_of(results, "mine", "agreement")["estimate"]
+    assert ours["correlation"] == pytest.approx(scores["share"].corr(people), abs=1e-4)
+    assert ours["same choice"] == (scores["chosen"] == (people > 0.5))[people != 0.5].mean()
+
+
+@pytest.mark.parametrize(
+    "responses",
+    [
+        qualtrics(),
+        qualtrics(import_ids=False, questions=["Which word?"] * len(ITEMS)),
+        # The names are those of other items, and the sentences decide.
+        qualtrics(
+            names=list(ITEMS["item"][::-1]),
+            questions=[f"<b>Choose one:</b>&nbsp;{text}" for text in ITEMS["sentence"]],
+        ),
+    ],
+)
+def test_a_qualtrics_export_gives_what_a_tidy_table_does(results, model, responses):
+    with pytest.warns(semprobe.SemprobeWarning, match="1 previews"):
+        found = semprobe.compare(ITEMS, model=model, responses=responses)
+    pd.testing.assert_frame_equal(found, results, atol=1e-4)
+
+
+def test_an_item_in_several_conditions_is_found_by_both(model):
+    sets = ITEMS.assign(item=ITEMS.index % 20)
+    answers = TIDY.merge(ITEMS.assign(set=sets["item"]))
+    answers = answers[["participant", "condition", "response"]].assign(item=answers["set"])
+    found = semprobe.compare(sets, model=model, responses=answers)
+    expected = TIDY.merge(ITEMS).query("condition == 'bare'")["response"].eq("for").mean()
+    assert rows_of(found, "People", "strict")["estimate"]["bare"] == pytest.approx(expected)
+    with pytest.raises(semprobe.SemprobeError, match="row 1 fits rows 1 and 21"):
+        semprobe.compare(sets, model=model, responses=answers.drop(columns="condition"))
+
+
+def test_answers_to_no_item_and_items_with_no_answer_are_reported(model):
+    answers = TIDY.replace({"item": {"q0": "filler"}})
+    with pytest.warns(semprobe.SemprobeWarning) as caught:
+        semprobe.compare(ITEMS, model=model, responses=answers)
+    assert [str(warning.message) for warning in caught] == [
+        "responses: 12 answers fit no item and are left out, such as those to 'filler'.",
+        "No one answered 1 of the 40 items.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("items", "responses", "cause"),
+    [
+        (ITEMS.drop(columns="condition"), None, "no 'condition' column"),
+        (ITEMS.replace({"unit": {"day": " "}}), None, "row 11 has no unit"),
+        (ITEMS.assign(options="for|in|on"), None, "row 1 .*two options"),
+        (ITEMS.assign(predicted="on"), None, "row 1 .*not an option"),
+        (ITEMS.assign(predicted=["for", "in"] * 20), None, "row 2 .*two predictions"),
+        (ITEMS.assign(condition=range(40)), None, "limit is 30"),
+        (ITEMS, TIDY.assign(response=1), "row 1 has the answer '1'.*choice text"),
+        (ITEMS, TIDY.assign(item="other"), "no answer is to any of the items"),
+        (ITEMS, TIDY.drop(columns="participant"), "'participant'"),
+    ],
+)
+def test_bad_input_is_named_before_a_model_is_looked_for(items, responses, cause):
+    with pytest.raises(semprobe.SemprobeError, match=cause):
+        semprobe.compare(items, model="no such model", responses=responses)
+
+
+@pytest.mark.parametrize(
+    ("items", "responses", "note"),
+    [
+        (ITEMS, TIDY.assign(response="for"), "no fit: every answer is the same"),
+        (ITEMS.assign(unit=ITEMS["condition"]), TIDY, "cannot be told apart"),
+        (ITEMS.assign(condition="one", predicted=""), TIDY, "only one condition"),
+        (ITEMS, TIDY.assign(response=TIDY.merge(ITEMS)["predicted"]), "separated"),
+    ],
+)
+def test_a_fit_that_goes_wrong_says_so(model, tmp_path, items, responses, note):
+    found = semprobe.compare(items, model=model, responses=responses, out=tmp_path / "r.html")
+    assert note in rows_of(found, "People", "ranking")["note"].iloc[0]
+    assert note in (tmp_path / "r.html").read_text()
+
+
+@pytest.mark.filterwarnings("ignore::semprobe.SemprobeWarning")
+def test_the_authors_exports_give_the_books_results_for_people(real_sources, checkout, model):
+    folder = real_sources / SOURCE.name
+    order = pd.DataFrame(
+        [(c.name, unit) for c in design.NOVEL if c.cue == "np" for unit in design.UNITS],
+        columns=["condition", "unit"],
+    )
+    items = order.merge(read_people(folder).items.query("test == 'novel' and cue == 'np'"))
+    exports = {
+        name: read_table(folder / f"Novel_test/data/human/{name}.csv", *KEY_COLUMNS)
+        for name in ("L1", "L2")
+    }
+    found = semprobe.compare(items, model=model, responses=exports)
+    recorded = read_results(checkout.results).tables
+    wanted = "subject == 'human' and cue == 'np' and prior == 'flat'"
+    book = recorded["telicity_coefficients"].query(wanted)["log_odds"].dropna()
+    ours = rows_of(found, "People", "ranking")["estimate"]
+    assert sorted(ours) == pytest.approx(sorted(book), abs=0.005)
+    fit = recorded["telicity_fits"].query(wanted).iloc[0]
+    assert list(rows_of(found, "People", "ablation")["estimate"]) == pytest.approx(
+        [fit["cue_chisq"], fit["unit_chisq"]], abs=0.01
+    )
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
+def test_the_report_stands_alone_and_keeps_text_as_text(model, tmp_path, monkeypatch):
+    markup = "<img src=x onerror=alert(1)>|{{ 7*7 }}'\"</text>"
+    items = ITEMS.replace({"condition": {"bare": markup, "counted": "constructor"}})
+    items = items.assign(cue="</h2><script>a</script>", sentence=items["sentence"] + " <i>")
+    monkeypatch.chdir(tmp_path)
+    items.replace({"unit": {"day": "__proto__"}}).to_csv("my items.csv", index=False)
+    qualtrics(questions=list(items["sentence"])).to_csv(
+        "people.csv", index=False, quoting=csv.QUOTE_ALL
+    )
+    assert main(["compare", "my items.csv", "--model", model, "--responses", "people.csv"]) == 0
+    report = tmp_path / "my items-report.html"
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+            viewport={"width": 375, "height": 700}
+        )
+        events = []
+        page.on("request", lambda request: events.append(request.url))
+        page.on("console", lambda message: events.append(message.text))
+        page.goto(report.as_uri())
+        assert events == [report.as_uri()]
+        assert page.locator("img, script, i").count() == 0
+        assert page.locator("figure svg").count() == 3
+        assert page.locator("svg").first.locator(".mark-symbol path").count() == 4
+        assert page.get_by_role("cell", name=markup, exact=True).count() == 21
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert [text for text in ("R_1", str(tmp_path.parent)) if text in report.read_text()] == []
