@@ -18,6 +18,7 @@ book:
         - chapters/telicity-methods.qmd
         - chapters/telicity-results.qmd
         - chapters/telicity-rerun.qmd
+        - chapters/telicity-causal.qmd
     - part: Kinds
       chapters:
         - chapters/generics.qmd

@@ -27,6 +27,7 @@ PAGES = [
     "chapters/telicity-methods.html",
     "chapters/telicity-results.html",
     "chapters/telicity-rerun.html",
+    "chapters/telicity-causal.html",
     "chapters/generics.html",
     "chapters/generics-people.html",
     "chapters/generics-models.html",

@@ -55,7 +55,9 @@ def shares_by_condition(book: TelicityBook, test: str, cue: str) -> Drawing:
         cue=cue,
         subjects=book.subjects,
     )
-    return draw(plots.shares_by_condition(rows, _CHOICES, COLOURS, width=230, column=_PANEL))
+    rows = rows[rows.groupby("panel")["who"].transform("nunique") > 1]  # not people alone
+    width = 460 // rows["panel"].nunique()
+    return draw(plots.shares_by_condition(rows, _CHOICES, COLOURS, width=width, column=_PANEL))
 
 
 def shares_by_unit(book: TelicityBook) -> Drawing:
