@@ -32,9 +32,11 @@ class Book:
         self.project = Project(root or Path.cwd())
         # Kept open, since connecting takes longer than most queries.
         self._store = open_store(self.project.store)
+        self.queries: list[tuple[str, dict[str, object]]] = []  # so that a figure can show its own
         self.build = self.row("SELECT * FROM build")
 
     def query(self, sql: str, **parameters: object) -> pd.DataFrame:
+        self.queries.append((sql, parameters))
         return self._store.execute(sql, parameters).df()
 
     def row(self, sql: str, **parameters: object) -> Any:

@@ -1,7 +1,7 @@
 """What all charts share: colours, type, and drawing to SVG at build time."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
@@ -25,9 +25,24 @@ COLOURS = {
     "SmolLM2-1.7B": "#332288",
 }
 GUIDE = "#777777"
+# What stands for each colour on a dark page. A model keeps its hue.
+DARK = {
+    **dict.fromkeys(["#000000", "#000", "black"], "#f0ede6"),
+    "white": "#16181d",
+    "#dddddd": "#454a54",
+    "#eeeeee": "#2a2e36",
+    GUIDE: "#9aa0aa",
+    "#0072B2": "#2B84D9",
+    "#117733": "#2FA355",
+    "#882255": "#C4457F",
+    "#AA4499": "#C565D9",
+    "#332288": "#8C7CF0",
+}
+TIP = "tip:N"  # a mark's `description`
 
 _STYLE = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
+    "aria": False,  # only marks with a tip are labelled
     "view": {"stroke": "#dddddd"},
     "axis": {
         "labelFontSize": 12,
@@ -37,24 +52,37 @@ _STYLE = {
         "domain": False,
         "ticks": False,
         "labelPadding": 6,
+        "labelFontWeight": {"expr": "datum.value == 'People' ? 'bold' : 'normal'"},
     },
     "header": {"labelFontSize": 13, "labelFontWeight": "bold", "title": None},
     "legend": {"labelFontSize": 12, "orient": "top", "title": None, "symbolOpacity": 1},
 }
 
 
-@dataclass(frozen=True)
-class Drawing:
-    svg: str
-
-    def _repr_svg_(self) -> str:
-        return self.svg
-
-
-def draw(chart: Any) -> Drawing:
-    """As SVG, which needs no script in the reader's browser."""
+def specification(chart: Any) -> dict[str, Any]:
     with alt.data_transformers.disable_max_rows():
-        return Drawing(vl_convert.vegalite_to_svg(chart.to_dict() | {"config": _STYLE}))
+        return dict(chart.to_dict()) | {"config": _STYLE}
+
+
+def to_svg(spec: dict[str, Any]) -> str:
+    """Which needs no script in the reader's browser."""
+    # Vega gives coordinates to 14 places, which would double a page's weight.
+    return re.sub(r' (?:d|transform)="[^"]*"', _rounded, vl_convert.vegalite_to_svg(spec))
+
+
+def _rounded(attribute: re.Match[str]) -> str:
+    return re.sub(r"(\.\d\d)\d+(?![\de])", r"\1", attribute[0])
+
+
+def for_dark_page(svg: str) -> str:
+    return re.sub(
+        r'\b(fill|stroke)="([^"]+)"', lambda use: f'{use[1]}="{DARK.get(use[2], use[2])}"', svg
+    )
+
+
+def tips(rows: pd.DataFrame, template: str) -> pd.DataFrame:
+    """Adds what a reader sees on pointing at a mark. The template names the columns."""
+    return rows.assign(tip=[template.format(**row) for row in rows.to_dict("records")])
 
 
 def palette_for(names: Sequence[str]) -> dict[str, str]:

@@ -38,6 +38,11 @@ def over(main: object, note: object) -> Markup:
     return Markup(f"{escape(main)} [{escape(note)}]{{.p}}")
 
 
+def raw_html(html: str) -> Markup:
+    """For the site alone. The PDF leaves it out."""
+    return Markup(f"```{{=html}}\n{html}\n```")
+
+
 def callout(kind: str, title: str, markdown: str) -> Markup:
     return Markup(f'::: {{.callout-{kind} title="{title}"}}\n{markdown}\n:::')
 

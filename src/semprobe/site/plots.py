@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from semprobe.site.charts import GUIDE, colour, in_order
+from semprobe.site.charts import GUIDE, TIP, colour, in_order, tips
 
 BY_WHO = alt.Facet("who:N")
 _SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], labelFlush=False)
@@ -23,6 +23,7 @@ def shares_by_condition(
     """
     theory = ("\ntheory: " + rows["predicted"].astype("str")).fillna("")
     rows = rows.assign(heading=rows["condition"] + theory)
+    rows = _with_means(rows, "condition")
 
     def across(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=title, axis=_SHARE_AXIS, scale=_SHARE_SCALE)
@@ -36,7 +37,7 @@ def shares_by_condition(
         alt.Chart().mark_rule(color=GUIDE, strokeDash=[3, 3]).encode(x=alt.datum(0.5)),
         base.mark_tick(thickness=6, opacity=0.3).encode(x=across("share"), size=height),
         base.mark_rule(strokeWidth=2.5).encode(x=across("low"), x2="high:Q"),
-        base.mark_circle(size=65, opacity=1).encode(x=across("mean")),
+        base.mark_circle(size=65, opacity=1).encode(x=across("mean"), description=TIP),
     ]
     heading = alt.Header(labelAngle=0, labelAlign="left", labelExpr=r"split(datum.value, '\n')")
     return (
@@ -63,22 +64,33 @@ def shares_by_level(
         color=colour(rows, legend=True, palette=palette),
     )
     layers = [
-        base.mark_line(point=True).encode(y=up("mean")),
+        base.mark_line().encode(y=up("mean")),
+        base.mark_circle(size=45, opacity=1).encode(y=up("mean"), description=TIP),
         base.mark_rule().encode(y=up("low"), y2="high:Q"),
     ]
-    return alt.layer(*layers, data=rows).properties(width=width, height=240)
+    return alt.layer(*layers, data=_with_means(rows, "level")).properties(width=width, height=240)
 
 
 def model_against_people(rows: pd.DataFrame, palette: Mapping[str, str], *, size: int) -> Any:
     """A dot for each row's `people` and `model` shares. The caller divides it by `who`."""
     axis = alt.Axis(format="%", values=[0, 0.5, 1])
+    named = "{item}: " if "item" in rows else ""
     return (
-        alt.Chart(rows)
+        alt.Chart(tips(rows, named + "people {people:.0%}, {who} {model:.0%}"))
         .mark_circle(size=22, opacity=0.7)
         .encode(
             x=alt.X("people:Q", title="People", axis=axis, scale=_SHARE_SCALE),
             y=alt.Y("model:Q", title="Model", axis=axis, scale=_SHARE_SCALE),
             color=colour(rows, legend=False, palette=palette),
+            description=TIP,
         )
         .properties(width=size, height=size)
+    )
+
+
+def _with_means(rows: pd.DataFrame, level: str) -> pd.DataFrame:
+    means = tips(rows, f"{{who}}, {{{level}}}: {{mean:.0%}}")["tip"]
+    intervals = tips(rows, " (95% interval {low:.0%} to {high:.0%})")["tip"]
+    return rows.assign(
+        tip=(means + intervals.where(rows["low"].notna(), "")).where(rows["mean"].notna())
     )

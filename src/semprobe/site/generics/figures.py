@@ -7,20 +7,23 @@ import altair as alt
 import pandas as pd
 
 from semprobe.site.book import Book
-from semprobe.site.charts import GUIDE, Drawing, colour, draw, in_order
+from semprobe.site.charts import GUIDE, TIP, colour, in_order, tips
+from semprobe.site.drawing import figure
 from semprobe.stats.significance import CRITICAL_Z
 from semprobe.studies.generics import design
 
 # The paper's four colours, in shades that colour-blind readers can tell apart.
 _BAR_COLOURS = {"red": "#CC3311", "blue": "#77AADD", "green": "#44BB99", "purple": "#7B3FA0"}
+_ON_PALE = "#111111"  # unlike black, it stays dark on a dark page
 _LINES = "split(datum.value, '|')"
 
 
-def ratings_by_type(book: Book) -> Drawing:
+@figure
+def ratings_by_type(book: Book) -> Any:
     """The paper's Figure 1A, over the means of the single items."""
     rows = book.query(
         """
-        SELECT label AS question, type, score,
+        SELECT label AS question, item, type, score,
             (item * 37 % 101) / 101 - 0.5 AS jitter,  -- the same in every build
             avg(score) OVER cell AS mean, stddev(score) OVER cell / sqrt(count(*) OVER cell) AS se,
             item = min(item) OVER cell AS is_first
@@ -30,6 +33,7 @@ def ratings_by_type(book: Book) -> Drawing:
         """
     )
     rows = rows.assign(low=rows["mean"] - rows["se"], high=rows["mean"] + rows["se"])
+    rows = tips(rows, "Item {item}: {score:.2f}. All {type} items: {mean:.2f} ± {se:.2f}")
 
     def up(field: str) -> alt.Y:
         scale = alt.Scale(domain=[-3, 3], padding=8, nice=False)
@@ -39,7 +43,9 @@ def ratings_by_type(book: Book) -> Drawing:
     means = base.transform_filter("datum.is_first")
     layers = [
         base.mark_circle(size=14, opacity=0.35, color=GUIDE).encode(
-            y=up("score"), xOffset=alt.XOffset("jitter:Q").scale(domain=[-0.7, 0.7])
+            y=up("score"),
+            xOffset=alt.XOffset("jitter:Q").scale(domain=[-0.7, 0.7]),
+            description=TIP,
         ),
         means.mark_line(color="black").encode(y=up("mean")),
         means.mark_errorbar(ticks={"size": 16, "color": "black"}, thickness=1.5).encode(
@@ -47,22 +53,23 @@ def ratings_by_type(book: Book) -> Drawing:
         ),
     ]
     column = alt.Column("question:N", sort=in_order(rows["question"]))
-    return draw(
-        alt.layer(*layers, data=rows).properties(width=145, height=260).facet(column=column)
-    )
+    return alt.layer(*layers, data=rows).properties(width=145, height=260).facet(column=column)
 
 
-def people_bars(book: Book) -> Drawing:
+@figure
+def people_bars(book: Book) -> Any:
     """The paper's Figure 1B."""
-    return draw(_bars(book, ["all"], "by_virtue", width=300, height=230))
+    return _bars(book, ["all"], "by_virtue", width=300, height=230)
 
 
-def embedding_bars(book: Book) -> Drawing:
+@figure
+def embedding_bars(book: Book) -> Any:
     """The paper's Figure 2."""
-    return draw(_bars(book, ["all", "cosine"], "by_virtue"))
+    return _bars(book, ["all", "cosine"], "by_virtue")
 
 
-def prompted_bars(book: Book, question: str) -> Drawing:
+@figure
+def prompted_bars(book: Book, question: str) -> Any:
     """The paper's Figure 3. Its published values are of by-virtue statements."""
     measures = list(design.REPLY_STARTS)
     rows = _beside_published(book, measures, question)
@@ -71,15 +78,17 @@ def prompted_bars(book: Book, question: str) -> Drawing:
         _dots(rows, "r", "Correlation with people", width=190, labels=False),
     )
     chart = alt.vconcat(_bars(book, ["all", *measures], question), comparison, spacing=30)
-    return draw(chart.resolve_scale(color="independent"))
+    return chart.resolve_scale(color="independent")
 
 
-def embedding_correlations(book: Book) -> Drawing:
+@figure
+def embedding_correlations(book: Book) -> Any:
     rows = _beside_published(book, ["cosine"], design.SIMILARITY)
-    return draw(_dots(rows, "r", "Correlation with people", width=420, labels=True))
+    return _dots(rows, "r", "Correlation with people", width=420, labels=True)
 
 
-def sweep(book: Book, field: str) -> Drawing:
+@figure
+def sweep(book: Book, field: str) -> Any:
     """One column of `generics_sweep`, by layer and k. A dot marks a significant z."""
     rows = book.query(
         f"""
@@ -90,26 +99,30 @@ def sweep(book: Book, field: str) -> Drawing:
         k=design.MAIN_K,
     )
     title, limit = ("r", 0.6) if field == "r" else ("z", 4)
+    rows = tips(rows, f"Layer {{layer}}, k = {{k}}: {title} = {{value:.2f}}")
     shade = alt.Color("value:Q").scale(scheme="blueorange", domain=[-limit, limit], clamp=True)
     base = alt.Chart().encode(
         x=alt.X("k:O", title="k").axis(labelAngle=0, values=[0, design.MAIN_K, 15]),
         y=alt.Y("layer:O", title="Layer", sort="descending").axis(values=[0, 3, 6, 9, 12]),
     )
     layers = [
-        base.mark_rect(aria=False).encode(color=shade.legend(title=title, titleOrient="left")),
-        base.transform_filter(f"abs(datum.value) > {CRITICAL_Z}").mark_circle(
-            size=9, color="black", opacity=0.8, aria=False
+        base.mark_rect().encode(
+            color=shade.legend(title=title, titleOrient="left"), description=TIP
         ),
-        base.transform_filter("datum.is_main").mark_rect(fill=None, stroke="black", strokeWidth=2),
+        base.transform_filter(f"abs(datum.value) > {CRITICAL_Z}").mark_circle(
+            size=9, color=_ON_PALE, opacity=0.8
+        ),
+        base.transform_filter("datum.is_main").mark_rect(fill=None, stroke=_ON_PALE, strokeWidth=2),
     ]
-    return draw(
+    return (
         alt.layer(*layers, data=rows)
         .properties(width=alt.Step(12), height=alt.Step(12))
         .facet(alt.Facet("who:N", sort=in_order(rows["who"])), columns=3)
     )
 
 
-def answers(book: Book) -> Drawing:
+@figure
+def answers(book: Book) -> Any:
     """How the replies to by-virtue statements fall on the scale, and off it."""
     rows = book.query(
         """
@@ -127,17 +140,18 @@ def answers(book: Book) -> Drawing:
         """
     )
     bars = (
-        alt.Chart(rows.round(6))
+        alt.Chart(tips(rows.round(6), "{who}, reply {answer}: {share:.1%}"))
         .mark_bar()
         .encode(
             x=alt.X("answer:N", title=None, sort=in_order(rows["answer"])).axis(
                 labelAngle=0, labelFontSize=10, labelExpr="replace(datum.value, 'other', '✕')"
             ),
             y=alt.Y("share:Q", title="Replies").axis(format="%", values=[0, 0.5, 1]),
+            description=TIP,
             color=colour(rows, legend=False),
         )
     )
-    return draw(_in_panels(bars.properties(width=140, height=110), rows))
+    return _in_panels(bars.properties(width=140, height=110), rows)
 
 
 def _bars(
@@ -145,8 +159,8 @@ def _bars(
 ) -> Any:
     rows = book.query(
         """
-        SELECT colour, bars.label || ' (' || colour || ')' AS bar,
-            estimate, estimate - se AS low, estimate + se AS high,
+        SELECT subjects.label AS who, colour, bars.label || ' (' || colour || ')' AS bar,
+            estimate, se, estimate - se AS low, estimate + se AS high,
             concat(
                 subjects.label,
                 if(passed IS NULL, '', '|' || measures.label),
@@ -162,6 +176,7 @@ def _bars(
         measures=measures,
         question=question,
     )
+    rows = tips(rows, "{who}. {bar}: {estimate:.2f} ± {se:.2f}")
     fill = alt.Color("bar:N").scale(
         domain=in_order(rows["bar"]),
         range=[_BAR_COLOURS[name] for name in in_order(rows["colour"])],
@@ -173,7 +188,9 @@ def _bars(
     )
     layers = [
         base.mark_bar().encode(
-            y=alt.Y("estimate:Q", title="Coefficient"), color=fill.legend(columns=2, labelLimit=0)
+            y=alt.Y("estimate:Q", title="Coefficient"),
+            color=fill.legend(columns=2, labelLimit=0),
+            description=TIP,
         ),
         base.mark_rule(strokeWidth=1.5).encode(y="low:Q", y2="high:Q"),
         base.transform_filter("!isValid(datum.estimate)")
@@ -222,16 +239,17 @@ def _beside_published(book: Book, measures: Sequence[str], question: str) -> pd.
 
 
 def _dots(rows: pd.DataFrame, field: str, title: str, *, width: int, labels: bool) -> Any:
-    y = alt.Y("row:N", title=None).scale(domain=in_order(rows["row"]))
+    rows = tips(rows, f"{{row}} ({{whose}}): {field} = {{{field}:.2f}}")
+    y = alt.Y("row:N", title=None, sort=in_order(rows["row"]))
     base = alt.Chart().encode(y=y.axis(labels=labels, labelLimit=0, grid=True))
     ours = base.transform_filter("datum.whose == 'Ours'").encode(color=colour(rows, legend=False))
     x = alt.X(f"{field}:Q", title=title).scale(padding=12, nice=False).axis(tickCount=5)
     layers = [
         alt.Chart().mark_rule(color=GUIDE).encode(x=alt.datum(0)),
-        ours.mark_point(filled=True, size=70, opacity=1).encode(x=x),
+        ours.mark_point(filled=True, size=70, opacity=1).encode(x=x, description=TIP),
         base.transform_filter("datum.whose == 'Published'")
         .mark_point(shape="diamond", color="black", size=110, opacity=1, strokeWidth=1.5)
-        .encode(x=x),
+        .encode(x=x, description=TIP),
     ]
     if field == "r":
         layers.insert(

@@ -1,26 +1,28 @@
 """The telicity charts."""
 
 import math
+from typing import Any
 
 import altair as alt
 
 from semprobe.site import plots
-from semprobe.site.charts import COLOURS, GUIDE, Drawing, colour, draw, in_order
+from semprobe.site.charts import COLOURS, GUIDE, TIP, colour, in_order, tips
+from semprobe.site.drawing import figure
 from semprobe.site.telicity.lookups import TelicityBook
 from semprobe.studies.telicity.changes import SAME_LOGPROB
-from semprobe.studies.telicity.design import BASE_MODEL_KEYS, HUMAN, UNITS
+from semprobe.studies.telicity.design import BASE_MODEL_KEYS, HUMAN, MAIN_VERSIONS, UNITS, VERSIONS
 
 _CHOICES = "Choices of “for”"
 
 # People stand in both panels: their data are the same in each.
 _IN_PANELS = """
     JOIN subjects USING (subject)
-    JOIN (VALUES ('released', 'Released data'), ('rerun', 'Our rerun')) AS panels(shows, panel)
+    JOIN (VALUES ('released', 'Released data'), ('rerun', 'Our rerun')) AS panels(shows, data)
         ON version = shows OR subject = 'human'
     WHERE subject IN $subjects
 """
 _PANELS = ["Released data", "Our rerun"]
-_PANEL = alt.Column("panel:N", sort=_PANELS)
+_PANEL = alt.Column("data:N", sort=_PANELS)
 
 _EFFECTS = """
     SELECT subject, version, subjects.label AS who, effect, contrast, versions.label AS step_label
@@ -31,16 +33,17 @@ _EFFECTS = """
         (1, 'np', 'Noun phrase'), (2, 'resultative', 'Resultative'),
         (3, 'context', 'Context'), (4, 'unit', 'Time unit')
     ) AS contrasts(place, cue, contrast) USING (cue)
-    WHERE subject IN $subjects
+    WHERE subject IN $subjects AND version IN $versions
     ORDER BY place, position, step
 """
 
 
-def shares_by_condition(book: TelicityBook, test: str, cue: str) -> Drawing:
+@figure
+def shares_by_condition(book: TelicityBook, test: str, cue: str) -> Any:
     """The paper's Figures 1 to 7: means and intervals, over the distribution of the groups."""
     rows = book.query(
         f"""
-        SELECT panel, subjects.label AS who, conditions.label AS condition,
+        SELECT data, subjects.label AS who, conditions.label AS condition,
             predicted, mean, low, high, share, count / n AS weight
         FROM (
             SELECT * FROM telicity_means UNION ALL BY NAME
@@ -49,35 +52,36 @@ def shares_by_condition(book: TelicityBook, test: str, cue: str) -> Drawing:
         )
         JOIN telicity_conditions AS conditions USING (test, cue, condition) {_IN_PANELS}
             AND test = $test AND cue = $cue
-        ORDER BY conditions.position, subjects.position, panel, share
+        ORDER BY conditions.position, subjects.position, data, share
         """,
         test=test,
         cue=cue,
         subjects=book.subjects,
     )
-    rows = rows[rows.groupby("panel")["who"].transform("nunique") > 1]  # not people alone
-    width = 460 // rows["panel"].nunique()
-    return draw(plots.shares_by_condition(rows, _CHOICES, COLOURS, width=width, column=_PANEL))
+    rows = rows[rows.groupby("data")["who"].transform("nunique") > 1]  # not people alone
+    width = 460 // rows["data"].nunique()
+    return plots.shares_by_condition(rows, _CHOICES, COLOURS, width=width, column=_PANEL)
 
 
-def shares_by_unit(book: TelicityBook) -> Drawing:
+@figure
+def shares_by_unit(book: TelicityBook) -> Any:
     rows = book.query(
         f"""
-        SELECT panel, label AS who, unit AS level, mean, low, high
+        SELECT data, label AS who, unit AS level, mean, low, high
         FROM telicity_unit_means {_IN_PANELS}
-        ORDER BY position, panel, unit
+        ORDER BY position, data, unit
         """,
         subjects=book.subjects,
     )
-    return draw(
-        plots.shares_by_level(rows, UNITS, _CHOICES, COLOURS, width=290).facet(column=_PANEL)
-    )
+    return plots.shares_by_level(rows, UNITS, _CHOICES, COLOURS, width=290).facet(column=_PANEL)
 
 
-def effects(book: TelicityBook) -> Drawing:
+@figure
+def effects(book: TelicityBook) -> Any:
     """How far each cue moves each subject, before and after the rerun."""
-    rows = book.query(_EFFECTS, subjects=book.subjects).query("version in ['released', 'rerun']")
+    rows = book.query(_EFFECTS, subjects=book.subjects, versions=MAIN_VERSIONS)
     rows["data"] = rows["version"].map({"released": "Released data", "rerun": "Our rerun"})
+    rows = tips(rows, "{who}, {contrast} ({data}): {effect:.0%}")
     base = alt.Chart().encode(
         x=_effect_axis("Change in choices of “for” (percentage points)"),
         y=alt.Y("who:N", title=None, sort=list(COLOURS)),
@@ -89,11 +93,11 @@ def effects(book: TelicityBook) -> Drawing:
         alt.Chart().mark_rule(color=GUIDE).encode(x=alt.datum(0)),
         base.mark_line(strokeWidth=1.5).encode(detail="who:N"),
         base.mark_point(filled=True, opacity=1, stroke="white", strokeWidth=1).encode(
-            shape=shape, size=size, order=alt.Order("version:N")
+            shape=shape, size=size, order=alt.Order("version:N"), description=TIP
         ),
     ]
     heading = alt.Header(labelAngle=0, labelAlign="left")
-    return draw(
+    return (
         alt.layer(*layers, data=rows)
         .properties(width=420, height=alt.Step(19))
         .facet(
@@ -102,25 +106,30 @@ def effects(book: TelicityBook) -> Drawing:
     )
 
 
-def effects_by_step(book: TelicityBook) -> Drawing:
+@figure
+def effects_by_step(book: TelicityBook) -> Any:
     """The same effects for the base models, after each repair."""
-    rows = book.query(_EFFECTS, subjects=[HUMAN, *BASE_MODEL_KEYS])
+    rows = book.query(_EFFECTS, subjects=[HUMAN, *BASE_MODEL_KEYS], versions=list(VERSIONS))
+    rows = tips(rows, "{who}, {step_label}: {effect:.0%}")
     steps = in_order(rows.loc[rows["subject"] != "human", "step_label"])
     base = alt.Chart().encode(x=_effect_axis("Change (points)"), color=colour(rows, legend=True))
     layers = [
         base.transform_filter("datum.subject == 'human'").mark_rule(strokeDash=[4, 3]),
         base.transform_filter("datum.subject != 'human'")
         .mark_line(point=True, orient="horizontal")
-        .encode(y=alt.Y("step_label:N", title=None).scale(domain=steps).sort(steps)),
+        .encode(
+            y=alt.Y("step_label:N", title=None).scale(domain=steps).sort(steps), description=TIP
+        ),
     ]
-    return draw(
+    return (
         alt.layer(*layers, data=rows)
         .properties(width=230, height=160)
         .facet(alt.Facet("contrast:N", sort=in_order(rows["contrast"])), columns=2)
     )
 
 
-def spacing_gaps(book: TelicityBook) -> Drawing:
+@figure
+def spacing_gaps(book: TelicityBook) -> Any:
     """How far RoBERTa's released probabilities are from ours, with and without the space."""
     rows = book.query(
         """
@@ -131,6 +140,7 @@ def spacing_gaps(book: TelicityBook) -> Drawing:
         WHERE subject LIKE 'roberta%' GROUP BY label, version, power ORDER BY ALL
         """
     )
+    rows = tips(rows, "{who}, {spacing}: {share:.0%} of sentences, 1e{power} to 1e{next_power}")
     gap = alt.X("power:Q", title="Gap from the released log-probability").axis(
         labelExpr="format(pow(10, datum.value), '~g')", values=[-5, -2, 0, 2]
     )
@@ -142,6 +152,7 @@ def spacing_gaps(book: TelicityBook) -> Drawing:
             x2="next_power:Q",
             y=alt.Y("share:Q", title="Sentences").axis(format="%", tickCount=3),
             y2=alt.datum(0),
+            description=TIP,
             color=colour(rows, legend=False),
         ),
         alt.Chart()
@@ -149,17 +160,18 @@ def spacing_gaps(book: TelicityBook) -> Drawing:
         .encode(x=alt.datum(math.log10(SAME_LOGPROB))),
     ]
     heading = alt.Header(labelAngle=0, labelAlign="left")
-    return draw(
+    return (
         alt.layer(*layers, data=rows)
         .properties(width=230, height=100)
         .facet(row=alt.Row("spacing:N", sort="descending", header=heading), column="who:N")
     )
 
 
-def items_against_people(book: TelicityBook) -> Drawing:
+@figure
+def items_against_people(book: TelicityBook) -> Any:
     rows = book.query(
         """
-        SELECT label AS who, if(models.test = 'english', 'English', 'Novel words') AS test,
+        SELECT label AS who, item, if(models.test = 'english', 'English', 'Novel words') AS test,
             models.share_for AS model, people.share_for AS people
         FROM telicity_item_shares AS models
         JOIN subjects USING (subject)
@@ -170,7 +182,7 @@ def items_against_people(book: TelicityBook) -> Drawing:
         subjects=book.subjects,
     )
     dots = plots.model_against_people(rows, COLOURS, size=135)
-    return draw(dots.facet(row="test:N", column="who:N", spacing=12))
+    return dots.facet(row="test:N", column="who:N", spacing=12)
 
 
 def _effect_axis(title: str) -> alt.X:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from semprobe.scoring.models import Model
 from semprobe.site import plots, words
-from semprobe.site.charts import draw, palette_for
+from semprobe.site.charts import palette_for, specification, to_svg
 from semprobe.stats.ablation import SEPARATION_PRIOR_SD
 from semprobe.stats.shares import RESAMPLES
 from semprobe.tasks.comparison.design import Design
@@ -74,7 +74,7 @@ def _cues(
         yield {
             "name": cue,
             "fit_notes": tables["ranking"].query("note != ''").set_index("who")["note"].to_dict(),
-            "charts": {name: draw(chart).svg for name, chart in charts.items()},
+            "charts": {name: to_svg(specification(chart)) for name, chart in charts.items()},
             **{name: _by_term(table) for name, table in tables.items()},
         }
 
@@ -124,7 +124,7 @@ def _scatter(item_shares: pd.DataFrame, palette: dict[str, str]) -> str | None:
         for who in rounded.columns.drop(PEOPLE)
     )
     chart = plots.model_against_people(dots.dropna().drop_duplicates(), palette, size=170)
-    return draw(chart.facet(plots.BY_WHO.sort(list(palette)), columns=3)).svg
+    return to_svg(specification(chart.facet(plots.BY_WHO.sort(list(palette)), columns=3)))
 
 
 def _items(design: Design, item_shares: pd.DataFrame) -> list[dict[Any, Any]]:
