@@ -27,12 +27,13 @@ from semprobe.studies.telicity.source import SOURCE
 from semprobe.upstream import obtain
 
 ROUNDS = 6  # the contenders take turns, since a shared machine's speed drifts
+RUNS = 3  # of neighbours in length, which a peer is given in each round
 BATCH_SIZES = (8, 16, 32, 64)
 TOLERANCE = 1e-3
 
 # Sentences in, the log-probabilities of their options out.
 Scoring = Callable[[Sequence[str]], list[float]]
-Peer = tuple[Scoring, int]  # with the number of sentences that it is given in a round
+Peer = tuple[Scoring, int]  # with the number of sentences in each of the runs that it is given
 
 
 def novel_set(sources: Path | None) -> list[str]:
@@ -140,10 +141,13 @@ class Operations:
 def race(
     work: str, our: Scoring, peers: dict[str, Peer], parts: list[list[str]], counter: Operations
 ) -> None:
-    """In each round we score one part, and each peer a seeded sample of it."""
+    """In each round we score one part, and each peer a sample of it. A part is in order of length.
+
+    The sample is of runs of neighbours, so that it is padded as the whole sorted part would be.
+    """
     rates, shares = defaultdict(list), []
     gaps: dict[str, list[float]] = defaultdict(list)
-    for number, part in enumerate(parts):
+    for part in parts:
         peak = peak_gflops()
         counter.counts.clear()
         seconds, scores = timed(our, part)
@@ -151,7 +155,8 @@ def race(
         shares.append((sum(counter.counts) / seconds / 1e9, peak))
         expected = dict(zip(clozes(part), scores, strict=True))
         for name, (peer, size) in peers.items():
-            sample = random.Random(number).sample(part, min(size, len(part)))
+            middles = [len(part) * (2 * run + 1) // (2 * RUNS) for run in range(RUNS)]
+            sample = [text for at in middles for text in part[at - size // 2 : at + size // 2]]
             seconds, scores = timed(peer, sample)
             rates[name].append(len(sample) / seconds)
             gaps[name] += [
@@ -179,25 +184,28 @@ def main() -> None:
     pipeline: Any = transformers.pipeline("fill-mask", folder_of("bert-base"), device="cpu")
     incremental = IncrementalLMScorer(folder_of("gpt-2"), "cpu")
 
-    # Parts by length, so that a peer's sample is padded no more than the whole set would be.
     by_length = sorted(novel, key=lambda text: len(pipeline.tokenizer.tokenize(text)))
     by_bert = [list(part) for part in np.array_split(np.array(by_length, dtype=object), ROUNDS)]
     middle = by_length[len(novel) // 2 :][: max(BATCH_SIZES)]
     fill_size = best_size(lambda size: fill_mask(pipeline, size), middle)
     mini_size = best_size(lambda size: minicons(incremental, size), middle[: len(middle) // 2])
-    tuned = {f"`fill-mask`, sorted, batches of {fill_size}": (fill_mask(pipeline, fill_size), 192)}
-    plain = {"`fill-mask`, defaults": (fill_mask(pipeline, None), 48)}
-    mini = {f"minicons, sorted, batches of {mini_size}": (minicons(incremental, mini_size), 96)}
+    tuned = {f"`fill-mask`, sorted, batches of {fill_size}": (fill_mask(pipeline, fill_size), 64)}
+    plain = {"`fill-mask`, defaults": (fill_mask(pipeline, None), 12)}
+    mini = {f"minicons, sorted, batches of {mini_size}": (minicons(incremental, mini_size), 32)}
+
+    def by_gpt2(texts: list[str]) -> list[str]:
+        return sorted(texts, key=lambda text: len(incremental.tokenizer.tokenize(text)))
+
     # A number of its own starts each sentence, and the blank comes straight after it.
     unshared = [
-        [f"{n} {BLANK} {text.replace(BLANK, 'by')}" for n, text in enumerate(sample)]
+        by_gpt2([f"{n} {BLANK} {text.replace(BLANK, 'by')}" for n, text in enumerate(sample)])
         for sample in (random.Random(seed).sample(novel, 96) for seed in range(ROUNDS // 2))
     ]
 
     print("| Work | Peer | Ours | Theirs | Ratio | Share of peak | Largest gap |")
     print("|---|---|--:|--:|--:|--:|--:|")
     race("Novel set, BERT-base", bert, tuned | plain, by_bert, counter)
-    race("Novel set, GPT-2", gpt2, mini, [novel] * (ROUNDS // 2), counter)
+    race("Novel set, GPT-2", gpt2, mini, [by_gpt2(novel)] * (ROUNDS // 2), counter)
     race("No shared prefix, GPT-2", gpt2, mini, unshared, counter)
     command_tables(novel)
 

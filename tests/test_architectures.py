@@ -77,6 +77,7 @@ def build(small_model, tmp_path_factory):
 def test_any_batch_in_any_order_gives_the_plain_scores(build, name, kind, clozes, piece_tokens):
     ours, plain = build(name, kind)
     ours.checkpoint.hardware.piece_tokens = piece_tokens
+    ours.checkpoint.hardware._workers = 3  # however many cores the tests are given
     assert ours.checkpoint.kind == kind
     assert ours.score(clozes, FILLED) == pytest.approx(list(map(plain, clozes)), abs=1e-3)
 

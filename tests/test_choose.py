@@ -118,6 +118,11 @@ def test_a_model_of_neither_kind_is_refused(small_model, tmp_path):
         choose(str(tmp_path), "Ana ran ___ an hour.")
 
 
+def test_a_word_that_touches_the_blank_gets_a_note(small_chat_model):
+    with pytest.warns(semprobe.SemprobeWarning, match=r"^row 2 .*no space \(and in 1 more"):
+        choose(small_chat_model, "3 ___.", "3 ___2", "3 2___.", options="0|1")
+
+
 def test_several_models_follow_each_other(small_model, small_chat_model):
     row = {"options": ["1|2"]}
     both = choose([small_model, small_chat_model], "3 ___ 3", **row)
@@ -195,6 +200,7 @@ def test_ctrl_c_leaves_no_output_and_keeps_the_batches_so_far(small_model, tmp_p
             signal.raise_signal(signal.SIGINT)
         return predict(model, piece)
 
+    monkeypatch.setattr("torch.get_num_threads", lambda: 1)
     monkeypatch.setattr(MaskedModel, "_score_piece", interrupted)
     assert main(command) == 130
     assert not out.exists()
@@ -212,7 +218,8 @@ def test_a_kernel_that_a_models_config_names_is_not_fetched(small_model, tmp_pat
     assert network.config._attn_implementation == "sdpa"
 
 
-def test_code_in_a_model_folder_is_never_run(tmp_path):
+def test_code_in_a_model_folder_is_never_run(tmp_path, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda *_: "y")  # should transformers ask
     (tmp_path / "config.json").write_text(
         '{"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}'
     )

@@ -107,8 +107,9 @@ def test_agreement_is_item_by_item(results, model):
         qualtrics(),
         qualtrics(import_ids=False, questions=["Which word?"] * len(ITEMS)),
         # The names are those of other items, and the sentences decide.
+        qualtrics(names=list(ITEMS["item"][::-1])),
         qualtrics(
-            names=list(ITEMS["item"][::-1]),
+            names=[f"QID{number}" for number in ITEMS.index],
             questions=[f"<b>Choose one:</b>&nbsp;{text}" for text in ITEMS["sentence"]],
         ),
     ],
@@ -128,6 +129,25 @@ def test_an_item_in_several_conditions_is_found_by_both(model):
     assert rows_of(found, "People", "strict")["estimate"]["bare"] == pytest.approx(expected)
     with pytest.raises(semprobe.SemprobeError, match="row 1 fits rows 1 and 21"):
         semprobe.compare(sets, model=model, responses=answers.drop(columns="condition"))
+
+
+def test_the_order_and_case_of_the_options_do_not_invert_a_row(results, model):
+    mixed = ITEMS.assign(options=["for|in", "In|For"] * 20)
+    found = semprobe.compare(mixed, model=model, responses=TIDY)
+    pd.testing.assert_frame_equal(found, results, atol=1e-4)
+
+
+def test_a_filler_with_an_items_name_is_not_counted_for_it(results, model):
+    answers = TIDY.merge(ITEMS[["item", "condition"]])
+    answers = pd.concat([answers, answers[:5].assign(condition="filler")])
+    with pytest.warns(semprobe.SemprobeWarning, match="5 answers fit no item"):
+        found = semprobe.compare(ITEMS, model=model, responses=answers)
+    pd.testing.assert_frame_equal(found, results, atol=1e-4)
+
+
+def test_names_that_two_files_share_are_reported(model):
+    with pytest.warns(semprobe.SemprobeWarning, match="12 participant names are in several"):
+        semprobe.compare(ITEMS, model=model, responses={"a": TIDY[:240], "b": TIDY[240:]})
 
 
 def test_answers_to_no_item_and_items_with_no_answer_are_reported(model):

@@ -131,7 +131,11 @@ def _compare(add: _Add) -> None:
         help="people's answers: a Qualtrics export, or a table with 'participant', 'response', "
         "and 'item' or 'sentence'",
     )
-    add("--control", metavar="COLUMN", help="a second factor (default: 'unit', if there is one)")
+    add(
+        "--control",
+        metavar="COLUMN",
+        help="a second factor, or '' for none (default: 'unit', if any)",
+    )
     add("--out", type=Path, metavar="FILE", help="default: items-report.html, for items.csv")
 
 

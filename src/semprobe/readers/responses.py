@@ -11,6 +11,8 @@ from semprobe.readers.tables import column
 KEY_COLUMNS = ("response", "responseid")
 # Qualtrics' `Status` for a preview, a test or spam, in an export of labels or of values.
 _NOT_PARTICIPANTS = {"Survey Preview", "Survey Test", "Spam", "1", "2", "8"}
+# Those of Qualtrics' own columns that an item could be named like.
+_OWN_COLUMNS = ("Status", "Progress", "Finished")
 
 
 @dataclass(frozen=True)
@@ -67,5 +69,6 @@ def _from_qualtrics(table: pd.DataFrame) -> Responses:
             }
         )
         for at, (name, question) in enumerate(zip(cells.columns, questions, strict=True))
+        if name not in _OWN_COLUMNS
     )
     return Responses(answers.reset_index(drop=True), len(respondents) - len(kept))

@@ -89,6 +89,7 @@ class CosineMethod(_EncoderMethod[Pair]):
         self.corpus = Corpus(tuple(sorted(corpus)))
         self.name = f"cosine-v1-{self.corpus.digest[:8]}"
         self._scorer = scorer
+        self._axes: Matrix | None = None
 
     def encode(
         self, checkpoint: Checkpoint, inputs: Sequence[Pair]
@@ -102,11 +103,13 @@ class CosineMethod(_EncoderMethod[Pair]):
     def compute(
         self, loaded: Encoder, encoded: Sequence[tuple[Passage, Passage]]
     ) -> Iterator[dict[int, list[float]]]:
-        if self._scorer:
-            (axes,) = self._scorer.score([self.corpus], AXES)
-        else:
-            axes = next(AXES.compute(loaded, AXES.encode(loaded.checkpoint, [self.corpus])))[0]
-        flat = np.array(axes)
+        if self._axes is None and self._scorer:
+            self._axes = np.array(self._scorer.score([self.corpus], AXES)[0])
+        flat = self._axes
+        if flat is None:  # the book gives one method to every model, so nothing is kept
+            flat = np.array(
+                next(AXES.compute(loaded, AXES.encode(loaded.checkpoint, [self.corpus])))[0]
+            )
         for start in range(0, len(encoded), _PAIRS_PER_BATCH):
             pairs = encoded[start : start + _PAIRS_PER_BATCH]
             vectors = loaded.embed([passage for pair in pairs for passage in pair])

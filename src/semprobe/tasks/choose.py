@@ -1,12 +1,13 @@
 """Which option does a model prefer in each blank?"""
 
 import sys
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from semprobe.errors import SemprobeError
+from semprobe.errors import SemprobeError, SemprobeWarning
 from semprobe.readers.tables import column
 from semprobe.scoring.cloze import Cloze, tidy
 from semprobe.scoring.options import FILLED
@@ -63,7 +64,17 @@ def clozes_by_row(items: pd.DataFrame, options: Sequence[str]) -> list[list[Cloz
             rows.append([Cloze.parse(sentence, option) for option in wanted])
         except SemprobeError as error:
             raise row_error(number, sentence, error) from error
+    if glued := [number for number, row in enumerate(rows, start=1) if _lacks_a_space(row[0])]:
+        cause = "a word touches the blank, so the option is joined to it with no space"
+        others = f" (and in {len(glued) - 1:,} more rows)" if glued[1:] else ""
+        note = row_error(glued[0], sentences[glued[0] - 1], cause + others)
+        warnings.warn(str(note), SemprobeWarning, stacklevel=3)
     return rows
+
+
+def _lacks_a_space(cloze: Cloze) -> bool:
+    """Meant in `walk___`, and in scripts that have no spaces. Otherwise it is a slip."""
+    return " " in cloze.sentence and (cloze.before[-1:].isalnum() or cloze.after[:1].isalnum())
 
 
 def score_options(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -43,7 +44,7 @@ def row_error(number: int, text: str, cause: object) -> SemprobeError:
 
 
 def model_names(model: str | Sequence[str]) -> list[str]:
-    names = [model] if isinstance(model, str) else list(model)
+    names = [str(name) for name in ([model] if isinstance(model, str | Path) else model)]
     if not names or len(set(names)) < len(names):
         raise SemprobeError(f"give one or more models, each once, not {names}")
     return names

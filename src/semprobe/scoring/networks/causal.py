@@ -70,7 +70,7 @@ class CausalModel:
             max(1, len(ids) - self.shares_prefixes * len(shared_prefix([earlier, ids])))
             for earlier, ids in contexts
         ]
-        return self._hardware.run(self._score_piece, self._hardware.batches(ordered, new_tokens))
+        return self._hardware.run(self._score_piece, self._hardware.pieces(ordered, new_tokens))
 
     def predict(self, contexts: Sequence[Ids]) -> torch.Tensor:
         """Log-probabilities of the next token, one row for each context."""
@@ -79,7 +79,7 @@ class CausalModel:
             ends = [path[-1] for path in tree.paths]
             logits = self._as_tree(contexts, tree, ends)
             if logits is None:
-                logits = torch.stack([self._plainly([ids])[0][0, -1] for ids in contexts])
+                logits = torch.stack([self._after(ids) for ids in contexts])
             return logits.log_softmax(-1).cpu()
 
     def _score_piece(self, piece: Sequence[_Numbered]) -> dict[int, float]:
@@ -123,7 +123,7 @@ class CausalModel:
             ends = [path[-1] for path in tree.paths]
             furthest, deepest = ends.index(max(ends)), list(map(len, contexts)).index(depth)
             right = all(
-                _agree(logits[kept.index(ends[i])], self._plainly([contexts[i]])[0][0, -1])
+                _agree(logits[kept.index(ends[i])], self._after(contexts[i]))
                 for i in {furthest, deepest}
             )
         if not right:
@@ -132,6 +132,9 @@ class CausalModel:
         self._nodes_tried = max(self._nodes_tried, nodes)
         self._depth_tried = max(self._depth_tried, depth)
         return logits
+
+    def _after(self, context: Ids) -> torch.Tensor:
+        return self._plainly([context])[0][0, -1].clone()  # a view would keep every position
 
     def _plainly(self, contexts: Sequence[Ids]) -> tuple[torch.Tensor, list[list[int]]]:
         """Context × position × vocabulary, and each context's rows once that is flattened.

@@ -55,21 +55,23 @@ class Encoder:
         def embed_piece(piece: Sequence[int]) -> dict[int, torch.Tensor]:
             ids = self._hardware.tensor([distinct[i].ids for i in piece])
             layers = self._network(input_ids=ids, output_hidden_states=True).hidden_states
+            if len({layer.shape for layer in layers}) > 1:
+                raise SemprobeError(f"the layers of {self.checkpoint.name} differ in shape")
             counted = 1 - self._hardware.tensor([distinct[i].special for i in piece])[..., None]
             means = [(layer * counted).sum(dim=1) / counted.sum(dim=1) for layer in layers]
             return dict(zip(piece, torch.stack(means, dim=1).cpu(), strict=True))
 
         vectors = {
             distinct[index]: vector
-            for batch in self._hardware.run(embed_piece, self._batches(distinct))
+            for batch in self._hardware.run(embed_piece, self._pieces(distinct))
             for index, vector in batch.items()
         }
         return torch.stack([vectors[passage] for passage in passages], dim=1).numpy()
 
-    def _batches(self, passages: Sequence[Passage]) -> Iterator[list[Sequence[int]]]:
+    def _pieces(self, passages: Sequence[Passage]) -> Iterator[Sequence[int]]:
         """Equal lengths need no padding."""
         lengths = [len(passage.ids) for passage in passages]
         by_length = sorted(range(len(passages)), key=lengths.__getitem__)
         for length, group in groupby(by_length, key=lengths.__getitem__):
             same_length = list(group)
-            yield from self._hardware.batches(same_length, [length] * len(same_length))
+            yield from self._hardware.pieces(same_length, [length] * len(same_length))

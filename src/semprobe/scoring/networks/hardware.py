@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import contextmanager, nullcontext
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 from torch.overrides import TorchFunctionMode
 
 from semprobe.errors import SemprobeError
@@ -22,10 +23,10 @@ Result = TypeVar("Result")
 
 
 class Hardware:
-    """A batch is a piece for each core, or one piece for a GPU.
+    """Each core works on a piece of its own, and together those are the batch in hand.
 
-    Cores that each run the whole model on their own piece never wait for each other between
-    operations, as they do when torch divides each operation among them.
+    Cores that each run the whole model never wait for each other, as they do when torch divides
+    each operation among them. A GPU takes one piece at a time.
     """
 
     def __init__(self, name: str) -> None:
@@ -37,40 +38,44 @@ class Hardware:
     def tensor(self, values: Any) -> torch.Tensor:
         return torch.as_tensor(values, device=self.device)
 
-    def batches(self, jobs: Sequence[Job], tokens: Sequence[int]) -> Iterator[list[Sequence[Job]]]:
+    def pieces(self, jobs: Sequence[Job], tokens: Sequence[int]) -> list[Sequence[Job]]:
         """The jobs in order, in pieces of about equal work. `tokens` is what each job costs."""
         done = np.cumsum(tokens)
         count = self._workers * math.ceil(done[-1] / (self._workers * self.piece_tokens))
         shares = np.linspace(0, done[-1], count + 1)
         cuts = np.searchsorted(done, shares, side="right")
-        pieces = [jobs[cuts[i] : cuts[i + 1]] for i in range(count) if cuts[i] < cuts[i + 1]]
-        for first in range(0, len(pieces), self._workers):
-            yield pieces[first : first + self._workers]
+        return [jobs[start:stop] for start, stop in pairwise(cuts) if start < stop]
 
     def run(
-        self,
-        work: Callable[[Sequence[Job]], dict[int, Result]],
-        batches: Iterable[list[Sequence[Job]]],
-    ) -> Iterator[dict[int, Result]]:
-        """Yield the results of each batch in turn."""
+        self, work: Callable[[Sequence[Job]], Result], pieces: Iterable[Sequence[Job]]
+    ) -> Iterator[Result]:
+        """Yield each piece's result as it is ready, and only then start another."""
 
-        def on_one_core(piece: Sequence[Job]) -> dict[int, Result]:
+        def on_one_core(piece: Sequence[Job]) -> Result:
             with self.computing(), _NumpyProducts() if self._on_cpu else nullcontext():
                 return work(piece)
 
-        libraries = ThreadpoolController().select(user_api="blas")
-        with ThreadPoolExecutor(self._workers) as pool:
-            for batch in batches:
-                with libraries.limit(limits=1), _one_torch_thread():
-                    results = list(pool.map(on_one_core, batch))
-                yield {index: value for result in results for index, value in result.items()}
+        running: set[Future[Result]] = set()
+        with (
+            threadpool_limits(1, user_api="blas"),
+            _one_torch_thread(),
+            ThreadPoolExecutor(self._workers) as pool,
+        ):
+            for piece in pieces:
+                if len(running) == self._workers:
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    yield from (future.result() for future in done)
+                running.add(pool.submit(on_one_core, piece))
+            yield from (future.result() for future in as_completed(running))
 
     @contextmanager
     def computing(self) -> Iterator[None]:
         try:
             with torch.no_grad():
                 yield
-        except torch.OutOfMemoryError as error:
+        except RuntimeError as error:
+            if "out of memory" not in str(error):  # MPS has no class for it
+                raise
             raise SemprobeError(
                 f"{self.device} has too little memory for this model; use --device cpu"
             ) from error

@@ -30,16 +30,16 @@ class MaskedModel:
 
         An option of several tokens is summed left to right, its later tokens masked.
         """
-        return self._hardware.run(self._score_piece, self._batches(inputs))
+        return self._hardware.run(self._score_piece, self._pieces(inputs))
 
-    def _batches(self, inputs: Sequence[Tokens]) -> Iterator[list[Sequence[_Rivals]]]:
+    def _pieces(self, inputs: Sequence[Tokens]) -> Iterator[Sequence[_Rivals]]:
         """Equal lengths need no padding, and options that mask to one input share its pass."""
         sharing: dict[Ids, _Rivals] = defaultdict(dict)
         for index, tokens in enumerate(inputs):
             sharing[tokens.masked_from(tokens.start, self._mask_id)][index] = tokens
         for length, group in groupby(sorted(sharing, key=len), key=len):
             same_length = list(group)
-            yield from self._hardware.batches(
+            yield from self._hardware.pieces(
                 [sharing[masked] for masked in same_length],
                 [length * masked.count(self._mask_id) for masked in same_length],
             )

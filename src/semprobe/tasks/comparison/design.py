@@ -26,14 +26,15 @@ class Design:
     @property
     def outcome(self) -> str:
         """What is counted, in words."""
-        firsts = self.items["first"].unique()
-        return f"“{firsts[0]}”" if len(firsts) == 1 else "the first option"
+        firsts = self.items["first"]
+        return f"“{firsts[0]}”" if firsts.str.casefold().nunique() == 1 else "the first option"
 
 
 def read_design(items: pd.DataFrame, options: Sequence[str], control: str | None) -> Design:
     clozes = _pairs(clozes_by_row(items, options))
     if control is None and column(items, "unit"):
         control = "unit"
+    control = control or None  # an empty name is no control, whatever the columns
     if control is not None and heading(control) in ("condition", "cue", "sentence"):
         raise SemprobeError(f"the control must be a second factor, not {control!r}")
     ids = filled_column(items, "item") if column(items, "item") else None
@@ -71,12 +72,14 @@ def which_option(word: str, first: str, second: str) -> str | None:
 
 
 def _pairs(rows: list[list[Cloze]]) -> list[list[Cloze]]:
-    """The same two options keep the order that they first had, so that `in|for` is `for|in`."""
+    """The same two options keep the order that they first had, so that `In|For` is `for|in`."""
     orders: dict[frozenset[str], list[str]] = {}
     for number, row in enumerate(rows, start=1):
         if len(row) != 2:
             raise row_error(number, row[0].sentence, f"compare takes two options, not {len(row)}")
-        options = [cloze.option for cloze in row]
+        options = [cloze.option.casefold() for cloze in row]
+        if options[0] == options[1]:
+            options = [cloze.option for cloze in row]
         if orders.setdefault(frozenset(options), options) != options:
             row.reverse()
     return rows

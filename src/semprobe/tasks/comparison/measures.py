@@ -80,7 +80,8 @@ def _regression(items: pd.DataFrame, rows: pd.DataFrame, control: str | None) ->
             # Divided so, a coefficient is the whole difference between neighbours in log-odds.
             columns = sliding_contrasts(rows[source].map(levels.index), range(len(levels)))
             factors[name] = columns.add_prefix(source) / len(levels)
-            labels = [f"{earlier} → {later}" for earlier, later in pairwise(levels)]
+            prefix = f"{name}: " if source == "control" else ""
+            labels = [f"{prefix}{earlier} → {later}" for earlier, later in pairwise(levels)]
             steps |= dict(zip(factors[name].columns, labels, strict=True))
     if obstacle := _obstacle(rows["chose_first"], factors, control):
         yield {"measure": "ranking", "term": "", "n": len(rows), "note": f"no fit: {obstacle}"}

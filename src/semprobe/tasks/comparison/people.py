@@ -13,6 +13,7 @@ from semprobe.readers.responses import Responses, read_responses
 from semprobe.scoring.cloze import BLANK, tidy
 from semprobe.tasks.comparison.design import which_option
 
+_BREAK = r"[.:?!] | - "  # between an instruction and its sentence
 _NAMING = ["item", "condition", "sentence"]
 
 
@@ -34,6 +35,13 @@ def match_people(items: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> Peo
         choices.append(found.choices)
         notes += [f"{name}: {note}" for note in found.notes]
     everyone = pd.concat(choices, ignore_index=True)
+    names = pd.concat([each["participant"].drop_duplicates() for each in choices])
+    if shared := names[names.duplicated()].nunique():
+        notes.append(
+            f"{shared:,} participant names are in several files; each counts as one person."
+        )
+    if repeats := everyone.duplicated(["participant", "row"]).sum():
+        notes.append(f"{repeats:,} answers repeat a participant and an item, and all are counted.")
     if unanswered := len(items) - everyone["row"].nunique():
         notes.append(f"No one answered {unanswered:,} of the {len(items):,} items.")
     return People(everyone, notes)
@@ -52,24 +60,22 @@ class _Finder:
     def rows(self, item: str, condition: str, text: str) -> tuple[list[int], bool]:
         """The items that an answer may be to, and whether it shows a sentence that none has.
 
-        The text decides before the name, as a survey numbers its questions in its own way.
+        A whole text decides before the name, as a survey numbers its questions in its own way.
+        The end of a text comes last: what stands before it may be a context, not an instruction.
         """
         named = self._by_name.get(tidy(item).casefold(), [])
-        worded = self._worded(text)
+        # With and without a survey's markup.
+        texts = [tidy(text), tidy(html.unescape(re.sub(r"</?(?!mask>)\w[^<>]*>", "", text)))]
+        endings = [each[gap.end() :] for each in texts for gap in re.finditer(_BREAK, each)]
+        whole, ending = self._worded(texts), self._worded(endings)
+        worded = whole or (ending if not named or set(ending) & set(named) else [])
         rows = sorted(set(worded) & set(named)) or worded or named
-        if len(rows) > 1 and condition.strip():
+        if condition.strip() and (len(rows) > 1 or not worded):
             rows = [row for row in rows if self._conditions[row] == tidy(condition).casefold()]
-        return rows, not worded and BLANK in tidy(text)
+        return rows, not worded and BLANK in texts[0]
 
-    def _worded(self, text: str) -> list[int]:
-        """A question may have markup, and an instruction before its sentence."""
-        for spelling in (text, html.unescape(re.sub(r"</?(?!mask>)\w[^<>]*>", "", text))):
-            question = tidy(spelling)
-            starts = [0, *(gap.end() for gap in re.finditer(r"[.:?!] | - ", question))]
-            for start in starts:
-                if rows := self._by_text.get(question[start:]):
-                    return rows
-        return []
+    def _worded(self, texts: list[str]) -> list[int]:
+        return next((self._by_text[text] for text in texts if text in self._by_text), [])
 
 
 def _match(items: pd.DataFrame, finder: _Finder, responses: Responses) -> People:
