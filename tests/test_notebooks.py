@@ -1,0 +1,121 @@
+import json
+import os
+
+import nbformat
+import pandas as pd
+import pytest
+from nbclient import NotebookClient
+
+from semprobe.errors import SemprobeError
+from semprobe.site.notebooks import write_notebook
+
+
+@pytest.fixture
+def written(recorded_book, tmp_path):
+    def write(markdown):
+        source, path = tmp_path / "source.md", tmp_path / "site" / "notebook.ipynb"
+        source.write_text(markdown, encoding="utf-8")
+        write_notebook(source, recorded_book, path)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run_notebook(checkout, written, base_models, tmp_path, monkeypatch):
+    """Runs one of the book's notebooks in an empty folder, and gives the tables that are named."""
+    monkeypatch.setenv("PYTHONPATH", str(checkout.root / "src"), prepend=os.pathsep)
+
+    def run(study, *names):
+        path = written((checkout.root / "notebooks" / f"{study}.md").read_text(encoding="utf-8"))
+        notebook = nbformat.read(path, as_version=4)
+        code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        saving = "\n".join(f"{name}.to_pickle('{name}.pickle')" for name in names)
+        notebook.cells.append(nbformat.v4.new_code_cell(saving))
+        folder = tmp_path / "empty"
+        folder.mkdir()
+        NotebookClient(notebook, timeout=300, resources={"metadata": {"path": folder}}).execute()
+        for cell in code:
+            assert "<table" in cell.outputs[-1]["data"]["text/html"]
+        return [pd.read_pickle(folder / f"{name}.pickle") for name in names]
+
+    return run
+
+
+def test_fences_become_cells_of_a_valid_notebook(written):
+    markdown = (
+        "# Title\n\n```sh\nls\n```\n\n```python\nx = 1\n```\n\n```python\nx\n```\n\nThe end.\n"
+    )
+    text = written(markdown).read_text()
+    notebook = json.loads(text)
+    nbformat.validate(notebook)
+    assert [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]] == [
+        ("markdown", "# Title\n\n```sh\nls\n```"),
+        ("code", "x = 1"),
+        ("code", "x"),
+        ("markdown", "The end."),
+    ]
+    assert written(markdown).read_text() == text
+
+
+def test_a_query_comes_back_from_its_cell_unchanged(written):
+    sql = r"""SELECT * FROM (VALUES ('NA', 0.25), ('“a”, "b" \n', NULL)) AS t(text, share)"""
+    [cell] = nbformat.read(written(f"```sql rows\n{sql}\n```\n"), as_version=4).cells
+    names = {}
+    exec(cell.source, names)
+    expected = pd.DataFrame({"text": ["NA", r'“a”, "b" \n'], "share": [0.25, None]})
+    pd.testing.assert_frame_equal(names["rows"], expected)
+    assert f"#   {sql}\n" in cell.source
+
+
+@pytest.mark.parametrize(
+    ("fence", "message"),
+    [("sql\nSELECT 1", "must name its table"), ("sql rows\nSELECT 1 WHERE false", "gave no rows")],
+)
+def test_a_query_needs_a_name_and_rows(written, fence, message):
+    with pytest.raises(SemprobeError, match=message):
+        written(f"```{fence}\n```\n")
+
+
+def test_the_telicity_notebook_gets_the_books_results(run_notebook, recorded_book):
+    names = "strict", "agreement", "scores", "measures"
+    strict, agreement, scores, measures = run_notebook("telicity", *names)
+
+    means = recorded_book.query(
+        "FROM telicity_means WHERE test = 'novel' AND (subject = 'human' OR version = 'rerun')"
+    )
+    both = strict.merge(means, on=["subject", "cue", "condition"], suffixes=("", "_book"))
+    assert len(both) == len(strict) == 5 * 7
+    assert list(both["mean"]) == pytest.approx(list(both["mean_book"]), abs=1e-5)
+    assert list(both["p"]) == pytest.approx(list(both["p_exact_ties"]), rel=1e-3)
+
+    r = recorded_book.query("FROM telicity_agreement WHERE version = 'rerun'")
+    r = r.pivot(index="subject", columns="test", values="r").reindex_like(agreement)
+    assert agreement.to_numpy() == pytest.approx(r.to_numpy(), abs=1e-4)
+
+    share = scores.query("option == 'for'").groupby(["condition", "model"])["share"].mean()
+    assert list(share["bare"].index) == ["bert-base", "gpt-2"]
+    assert (share["bare"] > share["counted"]).all()
+    assert set(measures["measure"]) == {"strict", "ranking", "ablation"}
+
+
+def test_the_generics_notebook_gets_the_books_results(run_notebook, recorded_book):
+    names = "bars", "agreement", "cosines", "ratings"
+    bars, agreement, cosines, ratings = run_notebook("generics", *names)
+
+    fits = recorded_book.query(
+        """
+        FROM generics_coefficients JOIN generics_bars USING (bar)
+        WHERE fit = 'main' AND measure IN ('all', 'cosine') AND colour IS NOT NULL
+            AND question IN ('by_virtue', 'similarity')
+        """
+    )
+    fits = fits.pivot(index="subject", columns="colour", values="estimate").loc[bars.index]
+    assert bars[fits.columns].to_numpy() == pytest.approx(fits.to_numpy(), abs=1e-3)
+
+    r = recorded_book.query("FROM generics_correlations WHERE measure = 'cosine'")
+    r = r.set_index("subject")["r"][agreement.index]
+    assert list(agreement["r"]) == pytest.approx(list(r), abs=1e-4)
+
+    assert cosines["cosine"].between(-1, 1).all() and cosines["cosine"].nunique() == 4
+    assert ratings["rating"].between(-3, 3).all() and ratings["rating"].nunique() == 4
