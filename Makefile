@@ -4,7 +4,8 @@ PORT ?= 8000
 
 BIN := .venv/bin
 FROM = $(if $(SOURCES),--sources "$(SOURCES)")
-BUILD = $(BIN)/python -m semprobe.tasks.build $(FROM) $(if $(filter-out 0,$(FRESH)),--fresh)
+BUILD = $(BIN)/python -m semprobe.tasks.build $(FROM) $(if $(filter-out 0,$(FRESH)),--fresh) \
+	$(if $(SITE_URL),--site-url "$(SITE_URL)")
 
 .PHONY: render record test bench lint serve setup
 

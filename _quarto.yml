@@ -8,6 +8,11 @@ book:
   subtitle: What people and language models make of meaning, reproduced from the raw data
   author: The Events and Kinds contributors
   search: true
+  sidebar:
+    tools:
+      - icon: file-earmark-pdf
+        href: /downloads/events-and-kinds.pdf
+        text: The book as a PDF
   page-footer: >-
     Prose: CC BY 4.0. Code: MIT. The original stimuli and data belong to their authors.
   chapters:
@@ -19,6 +24,7 @@ book:
         - chapters/telicity-results.qmd
         - chapters/telicity-rerun.qmd
         - chapters/telicity-causal.qmd
+        - chapters/telicity-explore.qmd
     - part: Kinds
       chapters:
         - chapters/generics.qmd
@@ -26,6 +32,7 @@ book:
         - chapters/generics-models.qmd
         - chapters/generics-embeddings.qmd
         - chapters/generics-prompted.qmd
+        - chapters/generics-explore.qmd
     - part: Events and kinds
       chapters:
         - chapters/together.qmd
@@ -33,6 +40,11 @@ book:
       chapters:
         - chapters/reproduction.qmd
         - chapters/provenance.qmd
+        - chapters/data.qmd
+    - part: For reference
+      chapters:
+        - chapters/instructors.qmd
+        - chapters/glossary.qmd
         - chapters/references.qmd
 
 bibliography: references.bib
@@ -48,7 +60,22 @@ execute:
 
 format:
   html:
-    theme: [default, book.scss]
+    theme:
+      light: [default, web/book.scss]
+      dark: [default, web/book.scss, web/dark.scss]
+    respect-user-color-scheme: true
+    syntax-highlighting: a11y
     html-math-method: mathml  # MathJax would come from another host
     tbl-colwidths: false
     code-overflow: wrap
+    keep-md: true  # the PDF is made from it
+    include-in-header:
+      - text: <link rel="icon" href="data:,">
+    include-after-body:
+      - text: <script type="module" src="/web/site.js"></script>
+  typst:
+    papersize: a4
+    toc-depth: 2
+    citeproc: true  # the same style of citation as on the web
+    tbl-colwidths: false
+    include-before-body: web/print.typ

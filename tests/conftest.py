@@ -10,7 +10,8 @@ from semprobe.errors import UnreachableError
 from semprobe.project import Project
 from semprobe.scoring.models import resolve
 from semprobe.scoring.scorer import Scorer
-from semprobe.tasks.build import STUDIES
+from semprobe.site.book import Book
+from semprobe.tasks.build import STUDIES, build_store
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=25)
 settings.load_profile("seeded")
@@ -33,11 +34,11 @@ def checkout():
 def copy_checkout(tmp_path_factory):
     def copy():
         root = tmp_path_factory.mktemp("checkout")
-        for name in ("data", "chapters"):
+        for name in ("data", "chapters", "web", "slides", "notebooks"):
             shutil.copytree(
                 ROOT / name, root / name, ignore=shutil.ignore_patterns("*.duckdb", "added")
             )
-        for name in ("_quarto.yml", "index.qmd", "book.scss", "references.bib"):
+        for name in ("_quarto.yml", "index.qmd", "CITATION.cff", "references.bib"):
             shutil.copy(ROOT / name, root)
         return Project(root)
 
@@ -58,6 +59,23 @@ def dead_url():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(scope="session")
+def recorded_book(copy_checkout, dead_url):
+    """A store built without the sources, and without the check on a sample of scores."""
+    project = copy_checkout()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMPROBE_CACHE", str(project.work))
+        patch.setenv("SEMPROBE_SOURCES_URL", dead_url)
+        patch.setattr("semprobe.tasks.book_scores.SAMPLE_SIZE", 0)
+        build_store(project, None, fresh=False, record=False)
+    return Book(project.root)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or shutil.which("google-chrome") or pytest.skip("no Chromium")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Whole builds of the store, from the authors' files where they are present."""
 
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 
 from semprobe.errors import SemprobeError, UnreachableError
 from semprobe.site.book import Book
+from semprobe.site.generics import widgets as generics_widgets
+from semprobe.site.telicity import widgets as telicity_widgets
 from semprobe.store.recorded import read_results
 from semprobe.studies.telicity.source import SOURCE
 from semprobe.tasks.build import build_store
@@ -30,28 +33,25 @@ def no_downloads(monkeypatch, dead_url):
     monkeypatch.setenv("SEMPROBE_SOURCES_URL", dead_url)
 
 
+@pytest.fixture(autouse=True)
+def small_samples(monkeypatch):
+    monkeypatch.setattr("semprobe.tasks.book_scores.SAMPLE_SIZE", 4)
+
+
 @pytest.fixture(scope="module")
-def built(copy_checkout, tmp_path_factory, dead_url, base_models):
-    """Each kind of build, made once."""
-    books = {}
-
-    def build(sources):
-        if sources not in books:
-            project = copy_checkout()
-            with pytest.MonkeyPatch.context() as patch:
-                patch.setenv("SEMPROBE_CACHE", str(tmp_path_factory.mktemp("cache")))
-                patch.setenv("SEMPROBE_SOURCES_URL", dead_url)
-                build_store(project, sources, fresh=False, record=False)
-            books[sources] = Book(project.root)
-        return books[sources]
-
-    return build
+def analysed_book(copy_checkout, real_sources):
+    """`make render` scores the samples again, which takes too long to do twice."""
+    project = copy_checkout()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMPROBE_CACHE", str(project.work))
+        patch.setattr("semprobe.tasks.book_scores.SAMPLE_SIZE", 0)
+        build_store(project, real_sources, fresh=False, record=False)
+    return Book(project.root)
 
 
-@pytest.fixture(params=["from sources", "from recorded results"])
-def book(request, built):
-    from_sources = request.param == "from sources"
-    return built(request.getfixturevalue("real_sources") if from_sources else None)
+@pytest.fixture(params=["analysed_book", "recorded_book"])
+def book(request):
+    return request.getfixturevalue(request.param)
 
 
 def test_the_mixed_model_agrees_with_blme(book):
@@ -107,8 +107,8 @@ def test_the_generics_figures_for_people_match_and_no_gpt_value_is_invented(book
     assert "not run" not in statuses["bert-base"] | statuses["distilbert"]
 
 
-def test_the_readme_gives_the_figures_that_a_build_computes(built, checkout):
-    book = built(None)
+def test_the_readme_gives_the_figures_that_a_build_computes(recorded_book, checkout):
+    book = recorded_book
     people, models = book.query(
         "SELECT count(*) FILTER (status = 'match'), count(*) FROM reproduction"
         " WHERE paper = 'zhao2021' GROUP BY subject != 'human' ORDER BY subject != 'human'"
@@ -130,17 +130,30 @@ def test_the_readme_gives_the_figures_that_a_build_computes(built, checkout):
     ) in readme
 
 
-def test_the_recorded_scores_and_results_are_complete_and_current(built, real_sources):
-    book = built(real_sources)
+def test_the_recorded_scores_and_results_are_complete_and_current(analysed_book):
+    book = analysed_book
     assert book.build.analysed
     assert list(book.build.drifted) == []
     assert book.value("SELECT sum(computed + cached) FROM build_scores") == 0
-    rechecked = book.query("SELECT DISTINCT subject FROM build_scores WHERE rechecked >= 100")
-    assert set(rechecked["subject"]) == {"bert-base", "roberta-base", "distilbert", "smollm2-135m"}
 
 
-def test_no_response_id_or_stimulus_is_recorded(built, real_sources, checkout):
-    book = built(real_sources)
+def test_with_the_sources_the_interactive_parts_have_peoples_answers(analysed_book):
+    def data(markup):
+        assert "model-written" not in markup.source
+        return json.loads(re.search(r'json">(.*)</script>', markup.source)[1])
+
+    for widgets, asked, items in ((telicity_widgets, 10, 219), (generics_widgets, 8, 208)):
+        assert len(data(widgets.participant(analysed_book))["items"]) == asked
+        explored = data(widgets.explorer(analysed_book))
+        assert (explored["who"][0]["name"], len(explored["items"])) == ("People", items)
+    explored = data(telicity_widgets.explorer(analysed_book))
+    people, *models = explored["items"][0]["scores"]
+    gap = 100 * sum(abs(share - people) for share in models) / len(models)
+    assert explored["gaps"][0] == pytest.approx(gap, abs=0.1)
+
+
+def test_no_response_id_or_stimulus_is_recorded(analysed_book, real_sources, checkout):
+    book = analysed_book
     export = real_sources / SOURCE.name / "English_test/data/Telicity_Probing_Final.csv"
     ids = set(pd.read_csv(export)["ResponseId"][2:])
     for name in book.query("SELECT table_name FROM duckdb_tables()")["table_name"]:
@@ -150,8 +163,8 @@ def test_no_response_id_or_stimulus_is_recorded(built, real_sources, checkout):
     assert "airplanes" not in recorded.lower()
 
 
-def test_a_build_without_the_sources_says_so(built):
-    book = built(None)
+def test_a_build_without_the_sources_says_so(recorded_book):
+    book = recorded_book
     assert not book.build.analysed
     assert book.build.models_reached
     assert book.value("SELECT count(*) FROM telicity_responses") == 0

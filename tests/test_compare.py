@@ -218,8 +218,7 @@ def test_the_authors_exports_give_the_books_results_for_people(real_sources, che
     )
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
-def test_the_report_stands_alone_and_keeps_text_as_text(model, tmp_path, monkeypatch):
+def test_the_report_stands_alone_and_keeps_text_as_text(model, chromium, tmp_path, monkeypatch):
     markup = "<img src=x onerror=alert(1)>|{{ 7*7 }}'\"</text>"
     items = ITEMS.replace({"condition": {"bare": markup, "counted": "constructor"}})
     items = items.assign(cue="</h2><script>a</script>", sentence=items["sentence"] + " <i>")
@@ -231,7 +230,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(model, tmp_path, monkeyp
     assert main(["compare", "my items.csv", "--model", model, "--responses", "people.csv"]) == 0
     report = tmp_path / "my items-report.html"
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
             viewport={"width": 375, "height": 700}
         )
         events = []

@@ -81,7 +81,8 @@ def test_every_library_that_the_package_imports_is_declared(checkout):
     statements = re.findall(r"(?m)^ *(?:import (\w+)|from (\w+)[\w.]* import )", source)
     imported = {plain or parent for plain, parent in statements} - sys.stdlib_module_names
     project = tomllib.loads((checkout.root / "pyproject.toml").read_text())["project"]
-    declared = {"semprobe", *(re.match(r"[\w-]+", line)[0] for line in project["dependencies"])}
+    listed = project["dependencies"] + project["optional-dependencies"]["book"]
+    declared = {"semprobe", *(re.match(r"[\w-]+", line)[0] for line in listed)}
     providers = packages_distributions()
     needed = {providers[name][0].lower().replace("_", "-") for name in imported}
     assert needed - declared == set()

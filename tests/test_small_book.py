@@ -166,6 +166,8 @@ def test_a_fresh_build_uses_nothing_stored_and_can_be_recorded(small):
     recorded = read_results(project.results).tables
     assert not recorded["telicity_means"].empty and not recorded["generics_sweep"].empty
     assert not project.fresh_cache.exists()
+    rechecked = book.query("SELECT DISTINCT subject FROM build_scores WHERE rechecked > 0")
+    assert set(rechecked["subject"]) == {"bert-base", "roberta-base", "distilbert", "smollm2-135m"}
 
 
 def test_no_worker_id_key_or_statement_is_stored(small):

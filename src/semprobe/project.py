@@ -12,6 +12,7 @@ class Project:
         self.published = root / "data" / "reference" / "published.csv"
         self.model_facts = root / "data" / "reference" / "models.csv"
         self.examples = root / "data" / "examples.csv"
+        self.own = root / "data" / "own"
         self.scale_checks = root / "data" / "scale_checks.csv"
         self.added = root / "data" / "added"
         self.site = root / "_site"

@@ -66,8 +66,9 @@ def specification(chart: Any) -> dict[str, Any]:
 
 def to_svg(spec: dict[str, Any]) -> str:
     """Which needs no script in the reader's browser."""
-    # Vega gives coordinates to 14 places, which would double a page's weight.
-    return re.sub(r' (?:d|transform)="[^"]*"', _rounded, vl_convert.vegalite_to_svg(spec))
+    # A page describes a figure as a whole. Marks' roles and long decimals would only add weight.
+    svg = re.sub(r' (?:role|aria-roledescription)="[^"]*"', "", vl_convert.vegalite_to_svg(spec))
+    return re.sub(r' (?:d|transform)="[^"]*"', _rounded, svg)
 
 
 def _rounded(attribute: re.Match[str]) -> str:

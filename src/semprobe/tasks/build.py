@@ -16,7 +16,6 @@ from semprobe.project import Project
 from semprobe.published import read_published
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.models import MODELS
-from semprobe.scoring.options import FILLED
 from semprobe.scoring.recorded import RecordedScores
 from semprobe.store.database import write_store
 from semprobe.store.recorded import (
@@ -32,8 +31,8 @@ from semprobe.studies.study import Tables
 from semprobe.studies.telicity import design
 from semprobe.studies.telicity.study import TELICITY
 from semprobe.tasks.book_scores import BookScores
-from semprobe.tasks.choose import clozes_by_row
-from semprobe.tasks.render import quarto_version, render_site
+from semprobe.tasks.own_items import own_tables
+from semprobe.tasks.render import quarto_version, render_site, site_address
 from semprobe.upstream import obtain
 
 STUDIES = (TELICITY, GENERICS)
@@ -52,6 +51,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     scores = BookScores(None if fresh else RecordedScores(project.scores), cache)
     subjects = _subjects(project)
     folders = trials = None
+    own: Tables = {}
     models_reached = True
 
     try:
@@ -59,7 +59,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     except UnreachableError as error:
         _go_without(error, "no source was read", strict=strict)
     try:
-        _score_examples(project, scores)
+        own = own_tables(project, scores)
         if folders:
             _say("Reading the sources and scoring what is not recorded")
             trials = [s.collect(project, f, scores) for s, f in zip(STUDIES, folders, strict=True)]
@@ -106,6 +106,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
             **_merged(study.design_tables() for study in STUDIES),
             **_merged(each.tables() for each in trials or ()),
             **results,
+            **own,
             **_merged(study.claim_tables(results) for study in STUDIES),
             "reproduction": _reproduction(project, results),
             "build": pd.DataFrame([state]),
@@ -141,13 +142,6 @@ def _results_to_compare(project: Project) -> RecordedResults:
     except SemprobeError as error:
         _say(f"NOTE: {error}")
         return RecordedResults({}, {})
-
-
-def _score_examples(project: Project, scores: BookScores) -> None:
-    """Our own sentences: the chapters score them live, and even a build with no sources can."""
-    rows = clozes_by_row(pd.read_csv(project.examples), design.OPTIONS)
-    for key in design.BASE_MODEL_KEYS:
-        scores(MODELS[key], [cloze for row in rows for cloze in row], FILLED)
 
 
 def _report_scores(summary: pd.DataFrame, *, suggest_recording: bool) -> None:
@@ -192,12 +186,13 @@ def main() -> None:
     parser.add_argument("--sources", type=Path, help="a folder of checkouts; default: download")
     parser.add_argument("--fresh", action="store_true", help="use no recorded or cached score")
     parser.add_argument("--record", action="store_true", help="write data/, and render nothing")
+    parser.add_argument("--site-url", help="where the site will be, for citations")
     arguments = parser.parse_args()
-    project = Project(Path.cwd())
+    project, address = Project(Path.cwd()), site_address(arguments.site_url)
     sources = arguments.sources and arguments.sources.expanduser()
     build_store(project, sources, fresh=arguments.fresh, record=arguments.record)
     if not arguments.record:
-        render_site(project)
+        render_site(project, address)
         _say("The site is in _site/; `make serve` shows it")
 
 
