@@ -12,6 +12,13 @@ const fetched = async (url) => {
 };
 let darkColours;
 
+/** A scale of colours lists its models, and its legend would go on showing them. */
+function without(hidden, scale) {
+  if (!Array.isArray(scale?.domain) || !Array.isArray(scale.range)) return scale;
+  const shown = (_, at) => !hidden.includes(scale.domain[at]);
+  return { ...scale, domain: scale.domain.filter(shown), range: scale.range.filter(shown) };
+}
+
 export function chart(root) {
   const view = root.querySelector(".chart-view");
   const image = view.querySelector("img").src;
@@ -42,8 +49,8 @@ export function chart(root) {
 
   async function redrawn() {
     const [text] = await Promise.all([fetched(image.replace(/svg$/, "json")), import(here("vega.js"))]);
-    const spec = JSON.parse(text);
     const hidden = models ? who.filter((name) => !picked(models).includes(name)) : [];
+    const spec = JSON.parse(text, (key, value) => (key === "scale" ? without(hidden, value) : value));
     const [version] = versions ? picked(versions) : [BOTH];
     // People have one version of their data, which a figure may list only once.
     const rows = Object.values(spec.datasets).flat();
