@@ -47,8 +47,8 @@ class Visit:
         return sum(int(response.headers["content-length"]) for response in self.responses)
 
 
-def serious_violations(page, within=None):
-    options = {"resultTypes": ["violations"]}
+def serious_violations(page, within=None, rules=None):
+    options = {"resultTypes": ["violations"]} | ({"runOnly": rules} if rules else {})
     found = Axe().run(page, context=within, options=options).response["violations"]
     return [
         (rule["id"], node["html"][:150], node["failureSummary"][-200:])

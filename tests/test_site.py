@@ -36,6 +36,8 @@ DECKS = [a for a in ADDRESSES if a.endswith(".html") and a.startswith("slides/")
 TEACHING = [p for p in PAGES if re.search("telicity|generics|together", p) and "explore" not in p]
 SITE_URL = "https://example.org/book"
 BUILD = [sys.executable, "-m", "semprobe.tasks.build", "--site-url", SITE_URL + "/"]
+# What a narrow page can change: its menu is buttons, and its tables and figures scroll.
+ON_A_PHONE = ["button-name", "link-name", "scrollable-region-focusable", "aria-hidden-focus"]
 MAX_BYTES = 1_500_000
 
 
@@ -51,6 +53,8 @@ def cut_off(tmp_path_factory, dead_url):
 
 @pytest.fixture(scope="module")
 def built(copy_checkout, cut_off):
+    if "SITE" in os.environ:
+        pytest.skip("it needs a build of its own, and SITE names another")
     project = copy_checkout()
     run = subprocess.run(BUILD, cwd=project.root, env=cut_off, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
@@ -180,10 +184,11 @@ def test_a_page_is_sound_in_both_themes_and_on_a_phone(visit, address):
 
     page.locator(".quarto-color-scheme-toggle").click()
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    assert serious_violations(page, rules=["color-contrast", "link-in-text-block"]) == []
     page.set_viewport_size(PHONE)
     opened.load_every_image()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert serious_violations(page) == []
+    assert serious_violations(page, rules=ON_A_PHONE) == []
 
 
 @pytest.mark.parametrize("address", TEACHING)
@@ -211,6 +216,8 @@ def test_every_figure_has_its_files_and_its_query_gives_its_data(project):
         again = pd.read_csv(io.StringIO(rows.to_csv(index=False, float_format="%.6g")))
         assert len(again)
         pd.testing.assert_frame_equal(pd.read_csv(stem.with_suffix(".csv")), again)
+        drawn = json.loads(stem.with_suffix(".json").read_text())["datasets"].values()
+        assert max(map(len, drawn)) <= len(again) <= sum(map(len, drawn))
         assert "aria-label=" in stem.with_suffix(".svg").read_text()
 
 
@@ -357,6 +364,7 @@ def test_a_deck_shows_every_slide_whole(visit, address):
     page.keyboard.press("ArrowRight")
     expect(page.locator(".slide-number-a")).to_have_text("2")
     assert serious_violations(page) == []
+    assert page.evaluate("[...document.querySelectorAll('.slides img')].every(i => i.alt)")
     too_tall = page.evaluate(
         """() => Reveal.getSlides().filter((slide, at) => {
             Reveal.slide(at);

@@ -23,6 +23,7 @@ export function chart(root) {
   const view = root.querySelector(".chart-view");
   const image = view.querySelector("img").src;
   const tip = make("div", { class: "chart-tip", role: "status" });
+  const hint = make("span", {}, "For the numbers, point or use the arrow keys");
   const { who, data } = JSON.parse(root.dataset.choices);
   const versions = data.length > 1 && choices("Data", [BOTH, ...data.sort().reverse()], { checked: (name) => name === BOTH });
   const models = who.length > 1 && choices("Models", who, { type: "checkbox", checked: () => true });
@@ -43,7 +44,7 @@ export function chart(root) {
       root.style.setProperty("--width", `${view.firstElementChild.getAttribute("width")}px`);
       point(null);
     } catch {
-      tip.textContent = "This figure can be interactive only on a served site, as with “make serve”.";
+      hint.textContent = "This figure’s files did not load. Reload the page to try again.";
     }
   }
 
@@ -112,5 +113,5 @@ export function chart(root) {
   if (models) controls.append(make("details", {}, make("summary", {}, "Pick models"), models));
   root.prepend(controls);
   root.append(tip);
-  root.querySelector(".chart-links").append(make("span", {}, "For the numbers, point or use the arrow keys"));
+  root.querySelector(".chart-links").append(hint);
 }

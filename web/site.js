@@ -7,6 +7,7 @@ const WIDGETS = { builder, explorer, participant };
 
 document.querySelectorAll(".chart").forEach(chart);
 for (const root of document.querySelectorAll("[data-widget]")) {
+  root.querySelector("p").remove(); // which says that no script has run
   WIDGETS[root.dataset.widget](root, JSON.parse(root.querySelector("script").textContent));
 }
 

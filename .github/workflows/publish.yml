@@ -45,6 +45,9 @@ jobs:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
         run: make render ${BASE_URL:+SITE_URL="$BASE_URL"}
 
+      - name: Publish no site that had to do without the authors' files
+        run: .venv/bin/python -c "from semprobe.site.book import Book; assert Book().build.analysed"
+
       # After the render, which downloads the authors' files. Without them or a browser, tests
       # would be skipped.
       - name: Test
@@ -53,6 +56,9 @@ jobs:
           mkdir "$RUNNER_TEMP/sources"
           cp -r ~/.cache/semprobe/sources/*/* "$RUNNER_TEMP/sources"
           make test SOURCES="$RUNNER_TEMP/sources"
+
+      - name: Test the pages that will be published
+        run: SITE=_site .venv/bin/pytest tests/test_site.py
 
       - if: github.ref == 'refs/heads/main'
         uses: actions/upload-pages-artifact@v5

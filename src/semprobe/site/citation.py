@@ -17,7 +17,7 @@ _PAPERS = {"telicity": "@zhao2021", "generics": "@hu2024"}
 @dataclass(frozen=True)
 class Edition:
     title: str
-    author: str
+    authors: list[dict[str, str]]  # as CSL spells them
     version: str
     released: date
     address: str | None  # of the site, where that is known
@@ -25,8 +25,23 @@ class Edition:
     @classmethod
     def read(cls, citation_file: Path, address: str | None) -> "Edition":
         facts = yaml.safe_load(citation_file.read_text(encoding="utf-8"))
-        author = facts["authors"][0]["name"]
-        return cls(facts["title"], author, facts["version"], facts["date-released"], address)
+        authors = [
+            {"literal": each["name"]}
+            if "name" in each
+            else {"family": each["family-names"], "given": each.get("given-names", "")}
+            for each in facts["authors"]
+        ]
+        released = date.fromisoformat(str(facts["date-released"]))
+        return cls(facts["title"], authors, str(facts["version"]), released, address)
+
+    def names(self, group: str = "{}") -> list[str]:
+        """`group` is the form of a name that has no parts."""
+        return [
+            group.format(each["literal"])
+            if "literal" in each
+            else ", ".join(filter(None, each.values()))
+            for each in self.authors
+        ]
 
 
 def with_citation(source: str, page: PurePosixPath, edition: Edition) -> str:
@@ -35,7 +50,6 @@ def with_citation(source: str, page: PurePosixPath, edition: Edition) -> str:
     url = edition.address and f"{edition.address}/{page.with_suffix('.html')}"
     tags = {
         "title": title,
-        "author": edition.author,
         "publication_date": f"{edition.released:%Y/%m/%d}",
         "inbook_title": edition.title,
         "language": "en",
@@ -43,7 +57,7 @@ def with_citation(source: str, page: PurePosixPath, edition: Edition) -> str:
     }
     head = "".join(
         f'<meta name="citation_{name}" content="{html.escape(value)}">\n'
-        for name, value in tags.items()
+        for name, value in [*tags.items(), *(("author", name) for name in edition.names())]
         if value
     )
     front = yaml.safe_dump({"include-in-header": [{"text": head}]})
@@ -53,7 +67,7 @@ def with_citation(source: str, page: PurePosixPath, edition: Edition) -> str:
 def _box(title: str, name: str, url: str | None, edition: Edition) -> str:
     key, year = f"events-and-kinds-{name}", edition.released.year
     fields = {
-        "author": f"{{{edition.author}}}",
+        "author": " and ".join(edition.names(group="{{{}}}")),
         "title": title,
         "booktitle": edition.title,
         "year": year,
@@ -66,7 +80,7 @@ def _box(title: str, name: str, url: str | None, edition: Edition) -> str:
         "type": "chapter",
         "title": title,
         "container-title": edition.title,
-        "author": [{"literal": edition.author}],
+        "author": edition.authors,
         "issued": {"date-parts": [list(edition.released.timetuple()[:3])]},
         "version": edition.version,
     } | ({"URL": url} if url else {})
@@ -86,7 +100,7 @@ def _box(title: str, name: str, url: str | None, edition: Edition) -> str:
             ':::: {.content-visible when-format="html"}',
             "::: {#cite .cite}",
             "**Cite this chapter**",
-            f"{escape(edition.author)} ({year}). {escape(title)}{stop} In *{edition.title}* "
+            f"{escape('; '.join(edition.names()))} ({year}). {escape(title)}{stop} In *{edition.title}* "
             f"(version {edition.version})." + (f" <{url}>" if url else ""),
             f"For the original findings and data, please cite {papers}.",
             raw_html(folded).source,

@@ -75,8 +75,8 @@ class Drawing:
     def _choices(self, column: str) -> list[str]:
         """What a reader can pick among: the models, or the versions of the data."""
         rows = (row for rows in self.spec.get("datasets", {}).values() for row in rows)
-        found = dict.fromkeys(row[column] for row in rows if row.get(column))
-        return [name for name in found if name != "People"]
+        of_models = (row.get(column) for row in rows if row.get("who") != "People")
+        return list(dict.fromkeys(filter(None, of_models)))
 
 
 def figure(

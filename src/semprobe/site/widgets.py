@@ -33,8 +33,8 @@ def widget(kind: str, items: pd.DataFrame, *, lacks_sources: bool, **settings: o
     text = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
     parts = [
         raw_html(
-            f'<div class="widget" data-widget="{kind}"><noscript>This part needs JavaScript.'
-            f'</noscript><script type="application/json">{text}</script></div>'
+            f'<div class="widget" data-widget="{kind}"><p>This part needs JavaScript, and a site '
+            f'that is served, as by <code>make serve</code>.</p><script type="application/json">{text}</script></div>'
         ),
         Markup("```{=typst}\n#emph[This part is interactive, and is in the web edition.]\n```"),
     ]

@@ -51,15 +51,14 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     scores = BookScores(None if fresh else RecordedScores(project.scores), cache)
     subjects = _subjects(project)
     folders = trials = None
-    own: Tables = {}
     models_reached = True
 
     try:
         folders = [[obtain(source, sources) for source in study.sources] for study in STUDIES]
     except UnreachableError as error:
         _go_without(error, "no source was read", strict=strict)
+    own = own_tables(project, scores)  # no page can do without these
     try:
-        own = own_tables(project, scores)
         if folders:
             _say("Reading the sources and scoring what is not recorded")
             trials = [s.collect(project, f, scores) for s, f in zip(STUDIES, folders, strict=True)]

@@ -99,7 +99,7 @@ def sweep(book: Book, field: str) -> Any:
         k=design.MAIN_K,
     )
     title, limit = ("r", 0.6) if field == "r" else ("z", 4)
-    rows = tips(rows, f"Layer {{layer}}, k = {{k}}: {title} = {{value:.2f}}")
+    rows = tips(rows, f"{{who}}, layer {{layer}}, k = {{k}}: {title} = {{value:.2f}}")
     shade = alt.Color("value:Q").scale(scheme="blueorange", domain=[-limit, limit], clamp=True)
     base = alt.Chart().encode(
         x=alt.X("k:O", title="k").axis(labelAngle=0, values=[0, design.MAIN_K, 15]),
@@ -140,7 +140,7 @@ def answers(book: Book) -> Any:
         """
     )
     bars = (
-        alt.Chart(tips(rows.round(6), "{who}, reply {answer}: {share:.1%}"))
+        alt.Chart(tips(_with_panel_names(rows.round(6)), "{name}. Reply {answer}: {share:.1%}"))
         .mark_bar()
         .encode(
             x=alt.X("answer:N", title=None, sort=in_order(rows["answer"])).axis(
@@ -176,7 +176,7 @@ def _bars(
         measures=measures,
         question=question,
     )
-    rows = tips(rows, "{who}. {bar}: {estimate:.2f} ± {se:.2f}")
+    rows = tips(_with_panel_names(rows), "{name}. {bar}: {estimate:.2f} ± {se:.2f}")
     fill = alt.Color("bar:N").scale(
         domain=in_order(rows["bar"]),
         range=[_BAR_COLOURS[name] for name in in_order(rows["colour"])],
@@ -198,6 +198,10 @@ def _bars(
         .encode(y=alt.datum(0)),
     ]
     return _in_panels(alt.layer(*layers, data=rows).properties(width=width, height=height), rows)
+
+
+def _with_panel_names(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(name=rows["panel"].str.replace("|", ", "))
 
 
 def _in_panels(chart: Any, rows: pd.DataFrame) -> Any:
@@ -235,7 +239,9 @@ def _beside_published(book: Book, measures: Sequence[str], question: str) -> pd.
     )
     labels = {key: f"{label} (published only)" for key, label in design.PUBLISHED_ONLY.items()}
     labels |= dict(zip(ours["subject"], ours["who"], strict=True))
-    return pd.concat([ours, printed.assign(row=printed["subject"].map(labels))], ignore_index=True)
+    names = printed["subject"].map(dict(zip(ours["subject"], ours["who"], strict=True)))
+    printed = printed.assign(row=printed["subject"].map(labels), who=names)
+    return pd.concat([ours, printed], ignore_index=True)
 
 
 def _dots(rows: pd.DataFrame, field: str, title: str, *, width: int, labels: bool) -> Any:

@@ -52,13 +52,13 @@ def shares_by_condition(book: TelicityBook, test: str, cue: str) -> Any:
         )
         JOIN telicity_conditions AS conditions USING (test, cue, condition) {_IN_PANELS}
             AND test = $test AND cue = $cue
+        QUALIFY bool_or(subject != 'human') OVER (PARTITION BY data)  -- no panel of people alone
         ORDER BY conditions.position, subjects.position, data, share
         """,
         test=test,
         cue=cue,
         subjects=book.subjects,
     )
-    rows = rows[rows.groupby("data")["who"].transform("nunique") > 1]  # not people alone
     width = 460 // rows["data"].nunique()
     return plots.shares_by_condition(rows, _CHOICES, COLOURS, width=width, column=_PANEL)
 
@@ -110,16 +110,16 @@ def effects(book: TelicityBook) -> Any:
 def effects_by_step(book: TelicityBook) -> Any:
     """The same effects for the base models, after each repair."""
     rows = book.query(_EFFECTS, subjects=[HUMAN, *BASE_MODEL_KEYS], versions=list(VERSIONS))
-    rows = tips(rows, "{who}, {step_label}: {effect:.0%}")
+    rows = tips(rows, "{who}, {contrast} ({step_label}): {effect:.0%}")
     steps = in_order(rows.loc[rows["subject"] != "human", "step_label"])
     base = alt.Chart().encode(x=_effect_axis("Change (points)"), color=colour(rows, legend=True))
+    models = base.transform_filter("datum.subject != 'human'").encode(
+        y=alt.Y("step_label:N", title=None).scale(domain=steps).sort(steps)
+    )
     layers = [
         base.transform_filter("datum.subject == 'human'").mark_rule(strokeDash=[4, 3]),
-        base.transform_filter("datum.subject != 'human'")
-        .mark_line(point=True, orient="horizontal")
-        .encode(
-            y=alt.Y("step_label:N", title=None).scale(domain=steps).sort(steps), description=TIP
-        ),
+        models.mark_line(orient="horizontal"),
+        models.mark_circle(size=35, opacity=1).encode(description=TIP),
     ]
     return (
         alt.layer(*layers, data=rows)
