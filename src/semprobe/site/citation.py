@@ -94,13 +94,14 @@ def _box(title: str, name: str, url: str | None, edition: Edition) -> str:
     )
     own = [paper for study, paper in _PAPERS.items() if name.startswith(study)]
     papers = " and ".join(own or _PAPERS.values())
+    authors = escape("; ".join(edition.names()))
     stop = "" if title.endswith("?") else "."
     return "\n\n".join(
         [
             ':::: {.content-visible when-format="html"}',
             "::: {#cite .cite}",
             "**Cite this chapter**",
-            f"{escape('; '.join(edition.names()))} ({year}). {escape(title)}{stop} In *{edition.title}* "
+            f"{authors} ({year}). {escape(title)}{stop} In *{edition.title}* "
             f"(version {edition.version})." + (f" <{url}>" if url else ""),
             f"For the original findings and data, please cite {papers}.",
             raw_html(folded).source,

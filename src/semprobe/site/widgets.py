@@ -8,6 +8,7 @@ from semprobe.site.charts import COLOURS, DARK
 from semprobe.site.markup import Markup, callout, raw_html
 
 PEOPLE = "People"
+_WITHOUT_SCRIPTS = "This part needs JavaScript, and a server such as <code>make serve</code>."
 
 
 def by_item(scores: pd.DataFrame, about: list[str]) -> pd.DataFrame:
@@ -33,8 +34,8 @@ def widget(kind: str, items: pd.DataFrame, *, lacks_sources: bool, **settings: o
     text = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
     parts = [
         raw_html(
-            f'<div class="widget" data-widget="{kind}"><p>This part needs JavaScript, and a site '
-            f'that is served, as by <code>make serve</code>.</p><script type="application/json">{text}</script></div>'
+            f'<div class="widget" data-widget="{kind}"><p>{_WITHOUT_SCRIPTS}</p>'
+            f'<script type="application/json">{text}</script></div>'
         ),
         Markup("```{=typst}\n#emph[This part is interactive, and is in the web edition.]\n```"),
     ]

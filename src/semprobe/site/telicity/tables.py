@@ -76,7 +76,7 @@ def quoting_sources(book: Book, sql: str) -> Markup:
         return callout(
             "note",
             "The authors’ sentences are not in this build",
-            "This table quotes the original stimuli. We do not redistribute them, so it is "
+            "This table quotes the original stimuli. The project keeps no copy, so it is "
             "filled in only when a build reads the authors’ files.",
         )
     rows = book.query(sql)
