@@ -39,6 +39,7 @@ BUILD = [sys.executable, "-m", "semprobe.tasks.build", "--site-url", SITE_URL + 
 # What a narrow page can change: its menu is buttons, and its tables and figures scroll.
 ON_A_PHONE = ["button-name", "link-name", "scrollable-region-focusable", "aria-hidden-focus"]
 MAX_BYTES = 1_500_000
+expect.set_options(timeout=20_000)  # other tests share the cores
 
 
 @pytest.fixture(scope="module")
@@ -241,7 +242,7 @@ def test_a_figure_switches_data_models_and_theme(visit, use):
     figure = page.locator("#fig-verbs")
     marks = figure.locator("svg path[aria-label]")
     use(figure.get_by_label("Our rerun", exact=True))
-    expect(marks).to_have_count(3 * 5, timeout=15_000)
+    expect(marks).to_have_count(3 * 5)
     expect(figure.locator("svg")).not_to_contain_text("Released data")
     use(figure.get_by_text("Pick models"))
     use(figure.get_by_label("BERT-base", exact=True))
@@ -265,7 +266,7 @@ def test_every_kind_of_figure_can_leave_a_model_out(visit, page_name):
         figure.get_by_text("Pick models").click()
         box = figure.get_by_role("checkbox").first
         box.uncheck()
-        expect(figure.locator("svg path[aria-label]").first).to_be_attached(timeout=15_000)
+        expect(figure.locator("svg path[aria-label]").first).to_be_attached()
         name = re.compile(f"^{re.escape(box.get_attribute('value'))}(,|$)")
         assert not any(map(name.search, figure.locator("svg text").all_text_contents()))
 
