@@ -48,7 +48,9 @@ class Visit:
 
 
 def serious_violations(page, within=None, rules=None):
-    options = {"resultTypes": ["violations"]} | ({"runOnly": rules} if rules else {})
+    # Preloading asks for a deck's fonts at the wrong address, and no rule that we use needs it.
+    options = {"resultTypes": ["violations"], "preload": False}
+    options |= {"runOnly": rules} if rules else {}
     found = Axe().run(page, context=within, options=options).response["violations"]
     return [
         (rule["id"], node["html"][:150], node["failureSummary"][-200:])

@@ -36,7 +36,9 @@ def copy_checkout(tmp_path_factory):
         root = tmp_path_factory.mktemp("checkout")
         for name in ("data", "chapters", "web", "slides", "notebooks"):
             shutil.copytree(
-                ROOT / name, root / name, ignore=shutil.ignore_patterns("*.duckdb", ".partial-*", "added")
+                ROOT / name,
+                root / name,
+                ignore=shutil.ignore_patterns("*.duckdb", ".partial-*", "added"),
             )
         for name in ("_quarto.yml", "index.qmd", "CITATION.cff", "references.bib"):
             shutil.copy(ROOT / name, root)

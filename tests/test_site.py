@@ -153,6 +153,7 @@ def test_the_addresses_are_those_on_the_list(project):
         if page.startswith("slides/site_libs"):
             continue
         assert re.findall(r'id="[0-9a-f]{8}"', text) == []
+        assert 'class="example"' not in text  # a line that starts "@fig-x." becomes a list
         ids = re.findall(r'<(?:div|section|span|h1)[^>]* id="((?:sec|fig|tbl|term)-[^"]+)"', text)
         found |= {page, *(f"{page}#{name}" for name in ids)}
         if page in PAGES:  # a heading with no id of its own would move with its wording

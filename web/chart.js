@@ -23,7 +23,12 @@ export function chart(root) {
   const view = root.querySelector(".chart-view");
   const image = view.querySelector("img").src;
   const tip = make("div", { class: "chart-tip", role: "status" });
-  const hint = make("span", {}, "For the numbers, point or use the arrow keys");
+  const hint = make("span");
+  const advise = () => {
+    const cut = view.scrollWidth > view.clientWidth + 4 ? "Scroll sideways for the rest. " : "";
+    hint.textContent = `${cut}For the numbers, point, tap or use the arrow keys.`;
+  };
+  new ResizeObserver(advise).observe(view);
   const { who, data } = JSON.parse(root.dataset.choices);
   const versions = data.length > 1 && choices("Data", [BOTH, ...data.sort().reverse()], { checked: (name) => name === BOTH });
   const models = who.length > 1 && choices("Models", who, { type: "checkbox", checked: () => true });
@@ -43,6 +48,7 @@ export function chart(root) {
       view.firstElementChild.setAttribute("aria-hidden", "true");
       root.style.setProperty("--width", `${view.firstElementChild.getAttribute("width")}px`);
       point(null);
+      advise();
     } catch {
       hint.textContent = "This figure’s files did not load. Reload the page to try again.";
     }

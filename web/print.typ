@@ -8,3 +8,9 @@
 #set table(inset: (x: 4pt, y: 3.5pt), stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.25pt + luma(200) }))
 #show table.cell.where(y: 0): strong
 #show figure.caption: set text(size: 9pt)
+
+// The book's template leaves no room between paragraphs, nor therefore between these.
+#show terms.item: it => block(breakable: false, spacing: 1em)[
+  *#it.term* #block(inset: (left: 1.5em), above: 0.55em, it.description)
+]
+#show <refs>: set block(spacing: 1em)

@@ -83,7 +83,8 @@ def for_dark_page(svg: str) -> str:
 
 def tips(rows: pd.DataFrame, template: str) -> pd.DataFrame:
     """Adds what a reader sees on pointing at a mark. The template names the columns."""
-    return rows.assign(tip=[template.format(**row) for row in rows.to_dict("records")])
+    records: list[Any] = rows.to_dict("records")
+    return rows.assign(tip=[template.format_map(row) for row in records])
 
 
 def palette_for(names: Sequence[str]) -> dict[str, str]:

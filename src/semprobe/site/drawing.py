@@ -100,7 +100,7 @@ def _standing_alone(sql: str, parameters: dict[str, object]) -> str:
     def literal(value: object) -> str:
         if isinstance(value, list | tuple):
             return f"[{', '.join(map(literal, value))}]"
-        return str(duckdb.ConstantExpression(value))  # type: ignore[arg-type]
+        return str(duckdb.ConstantExpression(value))
 
     filled = re.sub(r"\$(\w+)", lambda name: literal(parameters[name[1]]), sql)
     return re.sub(r"\n\s*\n", "\n", textwrap.dedent(filled)).strip()

@@ -121,7 +121,9 @@ def _add_files(project: Project, book: Path, site: Path) -> None:
     shutil.copytree(book / drawing.FOLDER, site / drawing.FOLDER, dirs_exist_ok=True)
     scripts = shutil.ignore_patterns("*.scss", "*.lua", "*.typ")
     shutil.copytree(book / "web", site / "web", ignore=scripts, dirs_exist_ok=True)
-    (site / "web/vega.js").write_text(vl_convert.javascript_bundle(), "utf-8")
+    (site / "web/vega.js").write_text(
+        vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;"), "utf-8"
+    )
     (site / "web/dark.json").write_text(json.dumps(DARK), "utf-8")
     store, downloads = Book(project.root), site / "downloads"
     downloads.mkdir(exist_ok=True)

@@ -182,7 +182,7 @@ def items_against_people(book: TelicityBook) -> Any:
         subjects=book.subjects,
     )
     dots = plots.model_against_people(rows, COLOURS, size=135)
-    return dots.facet(row="test:N", column="who:N", spacing=12)
+    return dots.facet(row="test:N", column=alt.Column("who:N", sort=list(COLOURS)), spacing=12)
 
 
 def _effect_axis(title: str) -> alt.X:

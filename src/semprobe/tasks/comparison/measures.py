@@ -102,7 +102,9 @@ def _regression(items: pd.DataFrame, rows: pd.DataFrame, control: str | None) ->
     }
     shared = {"n": len(rows), "note": "; ".join(text for text, true in remarks.items() if true)}
     for term, label in steps.items():
-        estimate, se, p = fit.full.coefficients.loc[term, ["estimate", "se", "p"]]
+        estimate, se, p = (
+            float(fit.full.coefficients[part][term]) for part in ("estimate", "se", "p")
+        )
         interval = {"low": estimate - CRITICAL_Z * se, "high": estimate + CRITICAL_Z * se}
         yield (
             {"measure": "ranking", "term": label, "estimate": estimate, "p": p} | interval | shared
