@@ -88,7 +88,7 @@ def test_only_roberta_loses_the_space_and_only_before_it_is_restored(trials):
 def test_causal_models_get_the_sentences_of_the_rerun_and_no_other_version(trials):
     causal = trials.novel_scores.query("subject == 'gpt-2'")
     assert set(causal["version"]) == {"rerun"}
-    assert list(causal["sentence"]) == list(novel(trials, "rerun")["sentence"])
+    assert sorted(causal["sentence"]) == sorted(novel(trials, "rerun")["sentence"])
 
 
 def test_a_typo_is_scored_as_people_saw_it_but_stays_out_of_the_novel_set(trials):

@@ -68,7 +68,6 @@ class EndpointRater:
     def __init__(
         self, endpoint: Endpoint, log: ReplyLog, *, samples: int, progress: bool = False
     ) -> None:
-        check_samples(samples)
         self._endpoint = endpoint
         self._log = log
         self._samples = samples

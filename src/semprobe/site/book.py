@@ -52,7 +52,7 @@ class Book:
         facts = f"{self.study}_facts"
         return float(self.value(f"SELECT value FROM {facts} WHERE name = $name", name=name))
 
-    def notice(self) -> Markup:
+    def notice(self, provenance: str = "/chapters/provenance.qmd") -> Markup:
         """Tells the reader what this build had to do without. Empty if it had everything."""
         lacks = []
         if not self.build.sources_reached:
@@ -63,5 +63,5 @@ class Book:
             lacks.append("The numbers here are the recorded ones, and were not recomputed.")
         if not lacks:
             return Markup("")
-        link = "See [Provenance](/chapters/provenance.qmd)."
+        link = f"See [Provenance]({provenance})."
         return callout("warning", "Built from recorded results", " ".join([*lacks, link]))

@@ -1,4 +1,4 @@
-"""Markdown for Quarto. Any HTML output would make it fetch scripts from another host."""
+"""Markdown for Quarto. HTML as a cell's output would make it fetch scripts from another host."""
 
 import re
 from collections.abc import Collection

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from semprobe.errors import SemprobeWarning
-from semprobe.scoring.endpoint import Endpoint, EndpointRater
+from semprobe.scoring.endpoint import Endpoint, EndpointRater, check_samples
 from semprobe.scoring.models import slug
 from semprobe.scoring.rating import EXACT_RATING, Prompt, Rater, local_rater, summarise
 from semprobe.studies.generics.design import INSTRUCTION, MOST_OTHER_REPLIES
@@ -56,6 +56,7 @@ def rate(
             check_rows(scorers, EXACT_RATING, [[prompt] for prompt in prompts], sentences)
             yield from ((name, local_rater(each.score)) for name, each in one_at_a_time(scorers))
             return
+        check_samples(samples)
         for name in model_names(model):
             server = Endpoint.as_typed(endpoint, name, max_tokens)
             log = server.log(Path(replies).expanduser() / f"{slug(name)}.replies.jsonl")
