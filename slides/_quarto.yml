@@ -19,7 +19,6 @@ format:
     width: 1200
     height: 700
     slide-number: true
-    fig-align: center
     menu: false  # its button has no name for a screen reader; O gives an overview
     include-in-header:
       - text: <link rel="icon" href="data:,">
