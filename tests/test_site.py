@@ -269,7 +269,8 @@ def test_every_kind_of_figure_can_leave_a_model_out(visit, page_name):
         box.uncheck()
         expect(figure.locator("svg path[aria-label]").first).to_be_attached()
         name = re.compile(f"^{re.escape(box.get_attribute('value'))}(,|$)")
-        assert not any(map(name.search, figure.locator("svg text").all_text_contents()))
+        # The pointer may have fetched the whole figure first, so this waits for the new one.
+        expect(figure.locator("svg text").filter(has_text=name)).to_have_count(0)
 
 
 @pytest.mark.parametrize(("study", "answer"), [("telicity", "for"), ("generics", "3")])
@@ -361,6 +362,7 @@ def test_a_chapter_can_be_cited(visit, built):
 @pytest.mark.parametrize("address", DECKS)
 def test_a_deck_shows_every_slide_whole(visit, address):
     page = visit(address).page
+    page.wait_for_function("Reveal.isReady()")
     total = page.evaluate("Reveal.getTotalSlides()")
     assert total > 10
     page.keyboard.press("ArrowRight")
