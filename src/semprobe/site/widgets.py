@@ -6,6 +6,7 @@ import pandas as pd
 
 from semprobe.site.charts import COLOURS, DARK
 from semprobe.site.markup import Markup, callout, raw_html
+from semprobe.stats.shares import mean_distance
 
 PEOPLE = "People"
 _WITHOUT_SCRIPTS = "This part needs JavaScript, and a server such as <code>make serve</code>."
@@ -15,6 +16,13 @@ def by_item(scores: pd.DataFrame, about: list[str]) -> pd.DataFrame:
     """From a row for each item and `who` to a column for each `who`, both in the given order."""
     wide = scores.pivot(index=about, columns="who", values="score")
     return wide.reindex(scores.set_index(about).index.unique(), columns=scores["who"].unique())
+
+
+def disagreement(scores: pd.DataFrame) -> pd.Series:
+    """The models' mean distance from people; with no people, that between the furthest two."""
+    if PEOPLE in scores:
+        return mean_distance(scores, PEOPLE)
+    return scores.max(axis=1) - scores.min(axis=1)
 
 
 def widget(kind: str, items: pd.DataFrame, *, lacks_sources: bool, **settings: object) -> Markup:
@@ -28,7 +36,6 @@ def widget(kind: str, items: pd.DataFrame, *, lacks_sources: bool, **settings: o
         "items": items.index.to_frame()
         .assign(scores=items.round(4).to_numpy().tolist())
         .to_dict("records"),
-        "hasPeople": PEOPLE in items.columns,
         **settings,
     }
     text = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")

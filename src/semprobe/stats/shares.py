@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
@@ -39,3 +40,8 @@ def bootstrap_interval(values: ArrayLike, *, seed: int) -> tuple[float, float]:
     means = np.concatenate([some.mean(axis=1) for some in resamples(ordered, seed=seed)])
     low, high = np.quantile(means, [0.025, 0.975])
     return float(low), float(high)
+
+
+def mean_distance(scores: pd.DataFrame, reference: str) -> pd.Series:
+    """For each row, how far the other columns are from the `reference` one, on average."""
+    return scores.drop(columns=reference).sub(scores[reference], axis=0).abs().mean(axis=1)

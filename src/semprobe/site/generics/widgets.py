@@ -4,7 +4,7 @@ import pandas as pd
 
 from semprobe.site.book import Book
 from semprobe.site.markup import Markup
-from semprobe.site.widgets import PEOPLE, by_item, widget
+from semprobe.site.widgets import by_item, disagreement, widget
 
 # About animals and things: no reader is asked to rate a stereotype.
 _ASKED_PAIRS = (2, 14, 24, 27)
@@ -43,16 +43,12 @@ def explorer(book: Book) -> Markup:
     """Ratings and cosines have no scale in common, so disagreement is in percentile ranks."""
     items = _items(book)
     ranks = 100 * items.rank(pct=True)
-    if PEOPLE in items:
-        gap = ranks.drop(columns=PEOPLE).sub(ranks[PEOPLE], axis=0).abs().mean(axis=1)
-    else:
-        gap = ranks.max(axis=1) - ranks.min(axis=1)
     return widget(
         "explorer",
         items,
         lacks_sources=not book.build.analysed,
         scale="rating",
-        gaps=list(gap.round(1)),
+        gaps=list(disagreement(ranks).round(1)),
     )
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from semprobe.site.book import Book
 from semprobe.site.markup import Markup
-from semprobe.site.widgets import PEOPLE, by_item, widget
+from semprobe.site.widgets import by_item, disagreement, widget
 
 # One of each of ten conditions, with no verb twice, in an order that gives nothing away.
 _ASKED = (41, 24, 79, 98, 51, 8, 63, 69, 89, 47)
@@ -41,16 +41,12 @@ def builder(book: Book) -> Markup:
 
 def explorer(book: Book) -> Markup:
     items = _items(book)
-    if PEOPLE in items:
-        gap = items.drop(columns=PEOPLE).sub(items[PEOPLE], axis=0).abs().mean(axis=1)
-    else:
-        gap = items.max(axis=1) - items.min(axis=1)
     return widget(
         "explorer",
         items,
         lacks_sources=not book.build.analysed,
         scale="share",
-        gaps=list((100 * gap).round(1)),
+        gaps=list((100 * disagreement(items)).round(1)),
     )
 
 

@@ -11,7 +11,7 @@ from semprobe.scoring.models import Model
 from semprobe.site import plots, words
 from semprobe.site.charts import palette_for, specification, to_svg
 from semprobe.stats.ablation import SEPARATION_PRIOR_SD
-from semprobe.stats.shares import RESAMPLES
+from semprobe.stats.shares import RESAMPLES, mean_distance
 from semprobe.tasks.comparison.design import Design
 from semprobe.tasks.comparison.measures import PEOPLE, group_shares, mean_with_interval
 
@@ -131,7 +131,7 @@ def _items(design: Design, item_shares: pd.DataFrame) -> list[dict[Any, Any]]:
     """With people, those on which the models are furthest from them come first."""
     order = item_shares.index
     if PEOPLE in item_shares:
-        gaps = item_shares.drop(columns=PEOPLE).sub(item_shares[PEOPLE], axis=0).abs().mean(axis=1)
+        gaps = mean_distance(item_shares, PEOPLE)
         order = gaps.sort_values(ascending=False, kind="stable").index
     rows = design.items.assign(
         shares=item_shares.to_numpy().tolist(), number=design.items.index + 1
