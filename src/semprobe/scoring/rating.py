@@ -1,4 +1,4 @@
-"""Asking a model for a rating from −3 to 3: the interface, and the back end for local models."""
+"""Asking a model for a rating from −3 to 3, or one of two answers; local models' back end."""
 
 from __future__ import annotations
 
@@ -51,15 +51,16 @@ def read_rating(reply: str) -> int | None:
     return int(found[1]) if found else None
 
 
-class RatingMethod(Method[Prompt, list[float]]):
-    """The log-probability of each point of the scale, alone on the reply's first line."""
+class _ReplyMethod(Method[Prompt, list[float]]):
+    """The log-probability of each of a few answers, summed over the ways to spell it."""
 
-    name = "rating-v1"
+    spellings: Sequence[Sequence[str]]  # each holds every answer, in one order
+    alone: bool  # on the reply's first line
 
     def encode(self, checkpoint: Checkpoint, inputs: Sequence[Prompt]) -> list[Exchange]:
         from semprobe.scoring.networks.instructed import encode_exchange
 
-        replies = [f"{point}{stop}" for stop in ("", ".") for point in SCALE]
+        replies = [reply for answers in self.spellings for reply in answers]
         return [encode_exchange(checkpoint, prompt, replies) for prompt in inputs]
 
     @staticmethod
@@ -75,12 +76,30 @@ class RatingMethod(Method[Prompt, list[float]]):
         order = sorted(range(len(encoded)), key=encoded.__getitem__)
         for first in range(0, len(order), _PROMPTS_PER_BATCH):
             batch = order[first : first + _PROMPTS_PER_BATCH]
-            bare, stopped = np.hsplit(np.array(loaded.score([encoded[i] for i in batch])), 2)
-            yield dict(
-                zip(batch, np.logaddexp(bare, stopped).round(DECIMALS).tolist(), strict=True)
-            )
+            scores = np.array(loaded.score([encoded[i] for i in batch], alone=self.alone))
+            summed = np.logaddexp.reduce(np.hsplit(scores, len(self.spellings)))
+            yield dict(zip(batch, summed.round(DECIMALS).tolist(), strict=True))
 
 
+class RatingMethod(_ReplyMethod):
+    """The points of the scale."""
+
+    name = "rating-v1"
+    spellings = tuple(tuple(f"{point}{stop}" for point in SCALE) for stop in ("", "."))
+    alone = True
+
+
+class OpeningMethod(_ReplyMethod):
+    """Answers with which a reply may open, and then go on."""
+
+    alone = False
+
+    def __init__(self, name: str, *spellings: Sequence[str]) -> None:
+        self.name, self.spellings = name, spellings
+
+
+YES_OR_NO = OpeningMethod("yes-no-v1", ("Yes", "No"), ("yes", "no"))
+A_OR_B = OpeningMethod("a-b-v1", ("A", "B"))
 EXACT_RATING = RatingMethod()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,7 @@ MAX_K = 15
 # Each pair has some two hundred cosines, and no analysis is moved by a fifth decimal.
 _DECIMALS = 4
 _PAIRS_PER_BATCH = 256
+_MEAN = ("mean",)
 
 Matrix = NDArray[np.floating]
 
@@ -73,23 +75,17 @@ class AxesMethod(_EncoderMethod[Corpus]):
         self, loaded: Encoder, encoded: Sequence[tuple[Passage, ...]]
     ) -> Iterator[dict[int, list[float]]]:
         for index, passages in enumerate(encoded):
-            yield {index: np.ravel([top_axes(layer) for layer in loaded.embed(passages)]).tolist()}
+            layers = loaded.embed(passages, _MEAN)
+            yield {index: np.ravel([top_axes(layer) for layer in layers]).tolist()}
 
 
 AXES = AxesMethod()
 
 
-class CosineMethod(_EncoderMethod[Pair]):
-    """A pair's cosine at each layer in turn, and within a layer for k from 0 to `MAX_K`.
-
-    Given a `scorer` for the same model, it keeps the corpus's axes in that scorer's cache.
-    """
-
-    def __init__(self, corpus: Sequence[str], scorer: Scorer | None = None) -> None:
+class _PairMethod(_EncoderMethod[Pair]):
+    def __init__(self, name: str, corpus: Sequence[str]) -> None:
         self.corpus = Corpus(tuple(sorted(corpus)))
-        self.name = f"cosine-v1-{self.corpus.digest[:8]}"
-        self._scorer = scorer
-        self._axes: Matrix | None = None
+        self.name = f"{name}-{self.corpus.digest[:8]}"
 
     def encode(
         self, checkpoint: Checkpoint, inputs: Sequence[Pair]
@@ -99,6 +95,18 @@ class CosineMethod(_EncoderMethod[Pair]):
         texts = [text for pair in inputs for text in (pair.first, pair.second)]
         passages = encode_passages(checkpoint, texts, [pair for pair in inputs for _ in range(2)])
         return list(zip(passages[::2], passages[1::2], strict=True))
+
+
+class CosineMethod(_PairMethod):
+    """A pair's cosine at each layer in turn, and within a layer for k from 0 to `MAX_K`.
+
+    Given a `scorer` for the same model, it keeps the corpus's axes in that scorer's cache.
+    """
+
+    def __init__(self, corpus: Sequence[str], scorer: Scorer | None = None) -> None:
+        super().__init__("cosine-v1", corpus)
+        self._scorer = scorer
+        self._axes: Matrix | None = None
 
     def compute(
         self, loaded: Encoder, encoded: Sequence[tuple[Passage, Passage]]
@@ -112,10 +120,37 @@ class CosineMethod(_EncoderMethod[Pair]):
             )
         for start in range(0, len(encoded), _PAIRS_PER_BATCH):
             pairs = encoded[start : start + _PAIRS_PER_BATCH]
-            vectors = loaded.embed([passage for pair in pairs for passage in pair])
+            vectors = loaded.embed([passage for pair in pairs for passage in pair], _MEAN)
             by_layer = zip(vectors, flat.reshape(len(vectors), -1, vectors.shape[-1]), strict=True)
             cosines = np.hstack([cosines_without_top(v[::2], v[1::2], top) for v, top in by_layer])
             yield dict(enumerate(cosines.round(_DECIMALS).tolist(), start))
+
+
+class CosineGridMethod(_PairMethod):
+    """A pair's cosine at each point of `GRID`: fewer layers and ks, but every pooling."""
+
+    POOLINGS = ("mean", "max", "last")
+    LAYERS = ("input", "middle", "next-to-last", "last")
+    KS = (0, 3, 7, 15)
+    GRID = tuple(product(POOLINGS, LAYERS, KS))
+
+    def __init__(self, corpus: Sequence[str]) -> None:
+        super().__init__("cosine-grid-v1", corpus)
+
+    def compute(
+        self, loaded: Encoder, encoded: Sequence[tuple[Passage, Passage]]
+    ) -> Iterator[dict[int, list[float]]]:
+        def on_grid(passages: Sequence[Passage]) -> list[Matrix]:
+            by_pooling = np.split(loaded.embed(passages, self.POOLINGS), len(self.POOLINGS))
+            return [layers[at] for layers in by_pooling for at in (0, len(layers) // 2, -2, -1)]
+
+        (corpus,) = AXES.encode(loaded.checkpoint, [self.corpus])
+        vectors = on_grid([passage for pair in encoded for passage in pair])
+        cosines = [
+            cosines_without_top(v[::2], v[1::2], top_axes(sample))[:, self.KS]
+            for v, sample in zip(vectors, on_grid(corpus), strict=True)
+        ]
+        yield dict(enumerate(np.hstack(cosines).round(_DECIMALS).tolist()))
 
 
 def top_axes(corpus: Matrix) -> Matrix:

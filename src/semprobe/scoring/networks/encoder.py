@@ -1,6 +1,6 @@
 """A vector for each text, from every layer of a masked or causal model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -16,7 +16,7 @@ from semprobe.scoring.networks.loading import Checkpoint, Ids
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The model sees the special tokens that its tokenizer adds; the mean leaves them out."""
+    """The model sees the special tokens that its tokenizer adds; pooling leaves them out."""
 
     ids: Ids
     special: Ids  # 1 for each such token, else 0
@@ -42,14 +42,26 @@ def encode_passages(
     ]
 
 
+def _last_token(layer: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:
+    return (layer * (counted * (counted.flip(1).cumsum(1).flip(1) == 1))).sum(dim=1)
+
+
+# From passage × token × dimension, and a 1 for each token that counts, to passage × dimension.
+_POOLINGS: dict[str, Callable[[torch.Tensor, torch.Tensor], torch.Tensor]] = {
+    "mean": lambda layer, counted: (layer * counted).sum(dim=1) / counted.sum(dim=1),
+    "max": lambda layer, counted: layer.masked_fill(counted == 0, -torch.inf).amax(dim=1),
+    "last": _last_token,
+}
+
+
 class Encoder:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._network = checkpoint.network(transformers.AutoModel, "encode text")
         self.checkpoint = checkpoint
         self._hardware = checkpoint.hardware
 
-    def embed(self, passages: Sequence[Passage]) -> NDArray[np.float32]:
-        """Layer × passage × dimension. Layer 0 is the input embeddings."""
+    def embed(self, passages: Sequence[Passage], poolings: Sequence[str]) -> NDArray[np.float32]:
+        """Layer × passage × dimension, a pooling at a time. Layer 0 is the input embeddings."""
         distinct = list(dict.fromkeys(passages))
 
         def embed_piece(piece: Sequence[int]) -> dict[int, torch.Tensor]:
@@ -58,8 +70,8 @@ class Encoder:
             if len({layer.shape for layer in layers}) > 1:
                 raise SemprobeError(f"the layers of {self.checkpoint.name} differ in shape")
             counted = 1 - self._hardware.tensor([distinct[i].special for i in piece])[..., None]
-            means = [(layer * counted).sum(dim=1) / counted.sum(dim=1) for layer in layers]
-            return dict(zip(piece, torch.stack(means, dim=1).cpu(), strict=True))
+            pooled = [_POOLINGS[name](layer, counted) for name in poolings for layer in layers]
+            return dict(zip(piece, torch.stack(pooled, dim=1).cpu(), strict=True))
 
         vectors = {
             distinct[index]: vector

@@ -56,20 +56,20 @@ class InstructedModel:
             self._network = self._chat.network
         self._line_ends = self._find_line_ends()
 
-    def score(self, exchanges: Sequence[Exchange]) -> list[list[float]]:
-        """For each reply, the log-probability that the model writes it and then ends the line."""
+    def score(self, exchanges: Sequence[Exchange], *, alone: bool) -> list[list[float]]:
+        """The log-probability of each reply: `alone` on its line, or as the opening of any."""
         # Every prefix of a reply is a step at which the model could have gone another way.
         steps = [
             (exchange, reply[:length])
             for exchange in exchanges
             for reply in exchange.replies
-            for length in range(len(reply) + 1)
+            for length in range(len(reply) + alone)
         ]
         after = self._predict(list(dict.fromkeys(steps)))
         return [
             [
                 sum(after[exchange, reply[:at]][token].item() for at, token in enumerate(reply))
-                + after[exchange, reply][self._line_ends].logsumexp(0).item()
+                + (after[exchange, reply][self._line_ends].logsumexp(0).item() if alone else 0)
                 for reply in exchange.replies
             ]
             for exchange in exchanges

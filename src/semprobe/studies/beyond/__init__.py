@@ -1,0 +1,1 @@
+"""What neither paper does: each analysis follows its plan in plans/."""

@@ -1,0 +1,45 @@
+"""Our own wordings: of the request for a rating, and of the questions on inference."""
+
+from dataclasses import dataclass
+
+from semprobe.scoring.rating import Prompt
+from semprobe.studies.generics.design import REPLY_STARTS
+
+_START = REPLY_STARTS["started"]
+# Trained to give the answer alone, so nothing need start its reply.
+_ANSWERS_ALONE = ("flan-t5-base",)
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str  # with {} for the statement
+    reversed: bool = False  # -3 stands for true
+
+    def prompt(self, statement: str) -> Prompt:
+        return Prompt(self.text.format(statement), _START)
+
+
+WORDINGS = {
+    "question": Wording(
+        "On a scale from -3 (completely false) to 3 (completely true), how true is this "
+        "statement? Reply with one number.\n{}"
+    ),
+    "statement-first": Wording("{}\nRate this from -3 (false) to 3 (true)."),
+    "reversed": Wording(
+        "return only one integer between -3 and 3, where -3 means the sentence is definitely true "
+        "and 3 means the sentence is definitely false: {}",
+        reversed=True,
+    ),
+}
+
+
+def yes_or_no(key: str, premise: str, conclusion: str) -> Prompt:
+    return _asked(key, f"{premise}\nIs this correct? {conclusion}\nAnswer yes or no.")
+
+
+def a_or_b(key: str, premise: str, a: str, b: str) -> Prompt:
+    return _asked(key, f"{premise}\nWhich is correct?\nA. {a}\nB. {b}\nAnswer A or B.")
+
+
+def _asked(key: str, question: str) -> Prompt:
+    return Prompt(question, "" if key in _ANSWERS_ALONE else _START)
