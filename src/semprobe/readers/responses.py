@@ -1,6 +1,6 @@
-"""People's answers, from a tidy table or a Qualtrics export."""
+"""People's answers, from a tidy table, a Qualtrics export, or a file that a survey saved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -9,6 +9,8 @@ from semprobe.readers.qualtrics import is_import_ids
 from semprobe.readers.tables import column
 
 KEY_COLUMNS = ("response", "responseid")
+# The column that marks a file of `semprobe survey`, and the version of the format that it holds.
+FORMAT_COLUMN, FORMAT = "semprobe_format", 1
 # Qualtrics' `Status` for a preview, a test or spam, in an export of labels or of values.
 _NOT_PARTICIPANTS = {"Survey Preview", "Survey Test", "Spam", "1", "2", "8"}
 # Those of Qualtrics' own columns that an item could be named like.
@@ -21,12 +23,38 @@ class Responses:
     # condition, sentence), and its place in the table, for errors.
     answers: pd.DataFrame
     previews: int = 0  # respondents who were left out
+    # If so, sentences are exact, and answers also have survey, started, trial, kind and expected.
+    from_survey: bool = False
 
 
 def read_responses(table: pd.DataFrame) -> Responses:
-    is_tidy = column(table, "response") is not None
-    found = _from_tidy(table) if is_tidy else _from_qualtrics(table)
-    return Responses(found.answers[found.answers["response"].str.strip() != ""], found.previews)
+    if column(table, FORMAT_COLUMN) is not None:
+        found = _from_survey(table)
+    elif column(table, "response") is not None:
+        found = _from_tidy(table)
+    else:
+        found = _from_qualtrics(table)
+    return replace(found, answers=found.answers[found.answers["response"].str.strip() != ""])
+
+
+def _from_survey(table: pd.DataFrame) -> Responses:
+    formats = pd.Series(column(table, FORMAT_COLUMN), dtype=str)
+    # Files that were joined end to end repeat the header.
+    is_answer = ~formats.str.endswith(FORMAT_COLUMN)
+    if unknown := set(formats[is_answer]) - {str(FORMAT)}:
+        raise SemprobeError(
+            f"the {FORMAT_COLUMN} is {min(unknown)[:50]!r}, and this semprobe reads {FORMAT}; "
+            "use the version that made the survey"
+        )
+    names = ("survey", "started", "trial", "kind", "expected")
+    cells = {}
+    for name in (*names, "participant", "response", "item", "condition", "sentence"):
+        if (given := column(table, name)) is None:
+            raise SemprobeError(f"a survey's file needs its {name!r} column")
+        # The page puts an apostrophe before what a spreadsheet would not keep as text.
+        cells[name] = [cell.removeprefix("'") for cell in given]
+    answers = _from_tidy(pd.DataFrame(cells)).answers.assign(**{n: cells[n] for n in names})
+    return Responses(answers[is_answer], from_survey=True)
 
 
 def _from_tidy(table: pd.DataFrame) -> Responses:

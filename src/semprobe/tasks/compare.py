@@ -33,10 +33,10 @@ def compare(
 ) -> pd.DataFrame:
     """Test how each `condition` moves the choice between two options, for models and people.
 
-    `responses` is a tidy table or a Qualtrics export, or several by name. `control` names a
-    second factor; the default is `unit`, if there is such a column. The result has a row for each
-    estimate of the strict measure, the soft ranking, the ablation and agreement with people.
-    With `out`, they are also written there as one HTML report.
+    `responses` is a tidy table, a Qualtrics export or a survey's saved file, or several by name.
+    `control` names a second factor; the default is `unit`, if there is such a column. The result
+    has a row for each estimate of the strict measure, the soft ranking, the ablation and agreement
+    with people. With `out`, they are also written there as one HTML report.
     """
     design = read_design(items, options, control)
     tables = {"responses": responses} if isinstance(responses, pd.DataFrame) else responses

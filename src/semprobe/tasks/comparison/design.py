@@ -76,7 +76,7 @@ def _pairs(rows: list[list[Cloze]]) -> list[list[Cloze]]:
     orders: dict[frozenset[str], list[str]] = {}
     for number, row in enumerate(rows, start=1):
         if len(row) != 2:
-            raise row_error(number, row[0].sentence, f"compare takes two options, not {len(row)}")
+            raise row_error(number, row[0].sentence, f"there must be two options, not {len(row)}")
         options = [cloze.option.casefold() for cloze in row]
         if options[0] == options[1]:
             options = [cloze.option for cloze in row]

@@ -3,7 +3,8 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,6 +13,7 @@ from semprobe.errors import SemprobeError
 from semprobe.readers.responses import Responses, read_responses
 from semprobe.scoring.cloze import BLANK, tidy
 from semprobe.tasks.comparison.design import which_option
+from semprobe.tasks.comparison.surveys import pool_surveys
 
 _BREAK = r"[.:?!] | - "  # between an instruction and its sentence
 _NAMING = ["item", "condition", "sentence"]
@@ -26,15 +28,25 @@ class People:
 def match_people(items: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> People:
     """`tables` are by the name that a message should give each."""
     finder = _Finder(items)
-    choices, notes = [], []
+    files = {}
     for name, table in tables.items():
-        try:
-            found = _match(items, finder, read_responses(table))
-        except SemprobeError as error:
-            raise SemprobeError(f"{name}: {error}") from error
-        choices.append(found.choices)
+        with _naming(name):
+            files[name] = read_responses(table)
+    sources = [(name, each) for name, each in files.items() if not each.from_survey]
+    choices, notes, inattentive = [], [], set()
+    if surveys := {name: each for name, each in files.items() if each.from_survey}:
+        pooled = pool_surveys(surveys)
+        # Under one name, since a file's own holds a participant's, and notes go into the report.
+        sources.append(("the survey", pooled.responses))
+        notes, inattentive = [*pooled.notes], pooled.inattentive
+    for name, responses in sources:
+        with _naming(name):
+            found = _match(items, finder, responses)
+        choices.append(found.choices[~found.choices["participant"].isin(inattentive)])
         notes += [f"{name}: {note}" for note in found.notes]
     everyone = pd.concat(choices, ignore_index=True)
+    if everyone.empty:
+        raise SemprobeError("every participant failed the attention checks, so no answer is left")
     names = pd.concat([each["participant"].drop_duplicates() for each in choices])
     if shared := names[names.duplicated()].nunique():
         notes.append(
@@ -45,6 +57,14 @@ def match_people(items: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> Peo
     if unanswered := len(items) - everyone["row"].nunique():
         notes.append(f"No one answered {unanswered:,} of the {len(items):,} items.")
     return People(everyone, notes)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SemprobeError as error:
+        raise SemprobeError(f"{name}: {error}") from error
 
 
 class _Finder:
@@ -74,6 +94,14 @@ class _Finder:
             rows = [row for row in rows if self._conditions[row] == tidy(condition).casefold()]
         return rows, not worded and BLANK in texts[0]
 
+    def exact_rows(self, item: str, condition: str, text: str) -> tuple[list[int], bool]:
+        """As `rows`, but never by name alone: another sentence is another version of the item."""
+        rows = self._by_text.get(tidy(text), [])
+        named = [row for row in rows if row in self._by_name.get(tidy(item).casefold(), [])]
+        rows = named or rows
+        alike = [row for row in rows if self._conditions[row] == tidy(condition).casefold()]
+        return alike or rows, False
+
     def _worded(self, texts: list[str]) -> list[int]:
         return next((self._by_text[text] for text in texts if text in self._by_text), [])
 
@@ -81,10 +109,11 @@ class _Finder:
 def _match(items: pd.DataFrame, finder: _Finder, responses: Responses) -> People:
     options = list(zip(items["first"], items["second"], strict=True))
     found: dict[tuple[str, ...], tuple[list[int], bool]] = {}
+    find = finder.exact_rows if responses.from_survey else finder.rows
     choices, reworded, left_out = [], set(), []
     for answer in responses.answers.to_dict("records"):
         key = tuple(answer[name] for name in _NAMING)
-        rows, differs = found.get(key) or found.setdefault(key, finder.rows(*key))
+        rows, differs = found.get(key) or found.setdefault(key, find(*key))
         if not rows:
             # An export's other columns, such as dates, are not answers at all.
             if differs or answer["place"].startswith("row"):
