@@ -67,6 +67,7 @@ def test_the_commands_work_outside_the_checkout(
         ],
         ["rate", "items.csv", "--model", small_chat_model, "--out", "r.tsv"],
         ["compare", "items.csv", "--model", small_model],
+        ["survey", "items.csv"],
     ]
     program = COMMANDS.format(libraries=sysconfig.get_path("purelib"), commands=commands)
     # With -S, the checkout's own editable install is out of sight.
@@ -74,6 +75,8 @@ def test_the_commands_work_outside_the_checkout(
     assert pd.read_excel(tmp_path / "s.xlsx")["cosine"].between(-1, 1).sum() == 12
     assert pd.read_csv(tmp_path / "r.tsv", sep="\t")["rating"].between(-3, 3).sum() == 12
     assert "<svg" in (tmp_path / "items-report.html").read_text()
+    assets = {path.name for path in (copy / "src/semprobe/tasks/survey").glob("[pv]*/*")}
+    assert {"index.html"} < assets < {path.name for path in (tmp_path / "items-survey").iterdir()}
 
 
 def test_every_library_that_the_package_imports_is_declared(checkout):

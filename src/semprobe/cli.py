@@ -59,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
         ("similarity", _similarity, "find the cosine between each subject and its property"),
         ("rate", _rate, "have an instruction model rate each sentence from -3 to 3"),
         ("compare", _compare, "write an HTML report that compares conditions, models and people"),
+        ("survey", _survey, "write a counterbalanced experiment that puts the items to people"),
         ("add-model", _add_model, "add a model to the generics study, in a checkout of the book"),
     ):
         description = f"{summary[0].upper()}{summary[1:]}."
@@ -128,15 +129,25 @@ def _compare(add: _Add) -> None:
         action="extend",
         default=[],
         metavar="FILE",
-        help="people's answers: a Qualtrics export, or a table with 'participant', 'response', "
-        "and 'item' or 'sentence'",
+        help="people's answers: a survey's saved files, a Qualtrics export, or a table with "
+        "'participant', 'response', and 'item' or 'sentence'",
     )
-    add(
-        "--control",
-        metavar="COLUMN",
-        help="a second factor, or '' for none (default: 'unit', if any)",
-    )
+    _control(add)
     add("--out", type=Path, metavar="FILE", help="default: items-report.html, for items.csv")
+
+
+def _survey(add: _Add) -> None:
+    add(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="as for compare. Each participant sees one of the rows that share an 'item'",
+    )
+    _options(add)
+    _control(add)
+    add("--consent", type=Path, metavar="FILE", help="plain text for the opening page")
+    add("--post", metavar="URL", help="is sent each participant's answers (default: a download)")
+    add("--out", type=Path, metavar="DIR", help="default: items-survey, for items.csv")
 
 
 def _add_model(add: _Add) -> None:
@@ -168,6 +179,14 @@ def _options(add: _Add) -> None:
         default="for,in",
         help="separated by commas, or by |. An 'options' cell such as for|in overrides them "
         "(default: %(default)s)",
+    )
+
+
+def _control(add: _Add) -> None:
+    add(
+        "--control",
+        metavar="COLUMN",
+        help="a second factor, or '' for none (default: 'unit', if any)",
     )
 
 

@@ -85,6 +85,24 @@ def compare(arguments: Namespace) -> None:
     print(f"The report is in {out}", file=sys.stderr)
 
 
+def survey(arguments: Namespace) -> None:
+    from semprobe.tasks.survey.experiment import count_checks, write_survey
+    from semprobe.tasks.survey.lists import make_lists
+
+    items = read_table(arguments.file, "sentence")
+    consent = read_text(arguments.consent) if arguments.consent else ""
+    lists = make_lists(items, options=_options(arguments), control=arguments.control)
+    out = arguments.out or Path(f"{arguments.file.stem}-survey")
+    write_survey(lists, out, consent=consent, post=arguments.post)
+    count = lists["list"].nunique()
+    length = len(lists) // count
+    print(
+        f"Lists: {count}. In each, items: {length:,}; attention checks: {count_checks(length)}.\n"
+        f"The survey starts at {out / 'index.html'}",
+        file=sys.stderr,
+    )
+
+
 def add_model(arguments: Namespace) -> None:
     from semprobe.project import Project
     from semprobe.scoring.endpoint import Endpoint

@@ -1,0 +1,1 @@
+"""`semprobe survey`: an item file as an experiment for people."""
