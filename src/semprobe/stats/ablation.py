@@ -83,4 +83,5 @@ def _fit_independent(
         index=design.columns.rename("term"),
     )
     converged = np.abs(covariance @ best.jac).max() < 1e-3
-    return MixedFit(table, 0.0, loglik(best.x), None if converged else "the fit did not converge")
+    warning = None if converged else "the fit did not converge"
+    return MixedFit(table, covariance, 0.0, loglik(best.x), warning)

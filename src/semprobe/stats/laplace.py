@@ -8,15 +8,23 @@ from scipy.special import expit
 Vector = NDArray[np.float64]
 
 
+def distinct_rows(rows: Vector) -> tuple[Vector, NDArray[np.intp]]:
+    """As `np.unique` by row with its inverse, which is several times slower."""
+    order = np.lexsort(rows.T[::-1])
+    starts = np.append(True, np.diff(rows[order], axis=0).any(axis=1))
+    return rows[order[starts]], (starts.cumsum() - 1)[order.argsort()]
+
+
 class LaplaceLikelihood:
     def __init__(self, outcome: pd.Series, design: pd.DataFrame, groups: pd.Series) -> None:
         # Rows that agree in group and predictors enter as one binomial count.
-        keys = [groups, *(design[column] for column in design)]
-        cells = outcome.astype(float).groupby(keys).agg(["sum", "size"])
-        self.design: Vector = cells.index.to_frame().iloc[:, 1:].to_numpy(float)
-        self.successes: Vector = cells["sum"].to_numpy(float)
-        self.trials: Vector = cells["size"].to_numpy(float)
-        self.group = pd.factorize(cells.index.get_level_values(0))[0]
+        rows = np.column_stack([pd.factorize(groups, sort=True)[0], design.to_numpy(float)])
+        cells, cell = distinct_rows(rows)
+        self.design: Vector = cells[:, 1:]
+        self.successes: Vector = np.bincount(cell, outcome.to_numpy(float)).astype(float)
+        self.trials: Vector = np.bincount(cell).astype(float)
+        self.group = cells[:, 0].astype(int)
+        self._modes = np.zeros(self.group.max() + 1)
 
     def __call__(self, coefficients: Vector, log_sd: float) -> tuple[float, Vector]:
         """The log-likelihood, and its gradient in the coefficients and then `log_sd`."""
@@ -47,7 +55,7 @@ class LaplaceLikelihood:
 
     def modes(self, fixed: Vector, variance: float) -> Vector:
         """Each group's most probable intercept, by Newton's method."""
-        modes = np.zeros(self.group.max() + 1)
+        modes = self._modes.copy()  # a search moves the parameters only a little at a time
         for _ in range(200):
             p = expit(fixed + modes[self.group])
             slope = self.by_group(self.successes - self.trials * p) - modes / variance
@@ -55,6 +63,7 @@ class LaplaceLikelihood:
             # A full step overshoots where the logistic is flat; this one cannot.
             modes += np.sign(step) * np.log1p(np.abs(step))
             if np.abs(step).max() < 1e-9:
+                self._modes = modes
                 break
         return modes
 

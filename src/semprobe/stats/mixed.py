@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import optimize, stats
 from statsmodels.tools.numdiff import approx_fprime
 
-from semprobe.stats.laplace import LaplaceLikelihood, Vector
+from semprobe.stats.laplace import LaplaceLikelihood, Vector, distinct_rows
 from semprobe.stats.lme4 import Optimum, stopping_early
 
 SD_PRIOR_POWER = 1.5  # blme's default: a density proportional to sd ** 1.5
@@ -20,9 +20,16 @@ _LOG_SD_BOUNDS = (-10.0, 7.0)
 @dataclass(frozen=True)
 class MixedFit:
     coefficients: pd.DataFrame  # by term: estimate, se, Wald p, and p without lme4's early stop
+    covariance: Vector  # of the coefficients
     group_sd: float
     loglik: float  # without the priors
     warning: str | None  # why the fit is unreliable
+
+    def weighted_sum(self, weights: pd.Series) -> tuple[float, float]:
+        """Of the coefficients that `weights` names, and its standard error."""
+        by_term = weights.reindex(self.coefficients.index, fill_value=0).to_numpy()
+        estimate = by_term @ self.coefficients["estimate"].to_numpy()
+        return float(estimate), float(np.sqrt(by_term @ self.covariance @ by_term))
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class LikelihoodRatio:
 def is_separated(outcome: pd.Series, predictors: pd.DataFrame) -> bool:
     """Whether some coefficient can grow for ever without fitting any row worse."""
     signs = np.where(outcome, 1.0, -1.0)[:, None]
-    rows = np.unique(with_intercept(predictors).to_numpy(float) * signs, axis=0)
+    rows, _ = distinct_rows(with_intercept(predictors).to_numpy(float) * signs)
     best = optimize.linprog(-rows.sum(axis=0), -rows, np.zeros(len(rows)), bounds=(-1, 1))
     return bool(best.fun < -1e-7)
 
@@ -93,7 +100,8 @@ def fit_mixed_logistic(
         },
         index=design.columns.rename("term"),
     )
-    return MixedFit(table, float(np.exp(fit.parameters[-1])), fit.loglik, warning)
+    group_sd = float(np.exp(fit.parameters[-1]))
+    return MixedFit(table, fit.covariance[:-1, :-1], group_sd, fit.loglik, warning)
 
 
 def likelihood_ratio(full: MixedFit, reduced: MixedFit) -> LikelihoodRatio:

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,7 +12,10 @@ from statsmodels.discrete.discrete_model import Logit
 from statsmodels.regression.linear_model import OLS
 from statsmodels.regression.mixed_linear_model import MixedLM
 
+from semprobe.stats.laplace import Vector
 from semprobe.stats.mixed import fit_mixed_logistic, is_separated
+
+_FINITE = 15  # log-odds: separation drives some row's past this before the search stops
 
 
 @dataclass(frozen=True)
@@ -54,18 +58,28 @@ def first_slope(
         with warnings.catch_warnings(action="ignore"):  # `converged` says the same
             fit = MixedLM(standardised[:, 0], design, labels).fit()
         return _first(fit, n, converged=fit.converged)
-    binary, slopes = (
-        pd.Series(rows[:, 0]),
-        pd.DataFrame(standardised[:, 1:], columns=predictors.columns),
-    )
+    plain = _plain_logistic(rows[:, 0], design) if labels is None else None
+    # A finite maximum rules out separation, and is far quicker to find than the test is to run.
+    if plain and plain.mle_retvals["converged"] and np.abs(design @ plain.params).max() < _FINITE:
+        return _first(plain, n)
+    binary = pd.Series(rows[:, 0])
+    slopes = pd.DataFrame(standardised[:, 1:], columns=predictors.columns)
     if is_separated(binary, slopes):
         return Slope(n, warning="perfectly separated")
     if labels is None:
-        fit = Logit(rows[:, 0], design).fit(disp=False, warn_convergence=False)
-        return _first(fit, n, converged=fit.mle_retvals["converged"])
+        if plain is None:
+            return Slope(n, warning="the fit did not converge")
+        return _first(plain, n, converged=plain.mle_retvals["converged"])
     mixed = fit_mixed_logistic(binary, slopes, pd.Series(labels), prior_sd=None)
     row = mixed.coefficients.iloc[1]  # after the intercept
     return Slope(n, row["estimate"], row["se"], row["p"], mixed.warning)
+
+
+def _plain_logistic(outcome: Vector, design: Vector) -> Any:
+    """None where the search breaks down, as it may on separated data."""
+    with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError):
+        return Logit(outcome, design, check_rank=False).fit(disp=False)
+    return None
 
 
 def _first(fit: Any, n: int, *, converged: bool = True) -> Slope:
