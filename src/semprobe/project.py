@@ -13,6 +13,7 @@ class Project:
         self.model_facts = root / "data" / "reference" / "models.csv"
         self.examples = root / "data" / "examples.csv"
         self.own = root / "data" / "own"
+        self.new = root / "data" / "new"
         self.scale_checks = root / "data" / "scale_checks.csv"
         self.added = root / "data" / "added"
         self.site = root / "_site"

@@ -1,8 +1,11 @@
 """Our own wordings: of the request for a rating, and of the questions on inference."""
 
 from dataclasses import dataclass
+from operator import neg
 
-from semprobe.scoring.rating import Prompt
+import pandas as pd
+
+from semprobe.scoring.rating import SCALE, Prompt
 from semprobe.studies.generics.design import REPLY_STARTS
 
 _START = REPLY_STARTS["started"]
@@ -17,6 +20,10 @@ class Wording:
 
     def prompt(self, statement: str) -> Prompt:
         return Prompt(self.text.format(statement), _START)
+
+    def upright(self, shares: pd.DataFrame) -> pd.DataFrame:
+        """The shares of each rating, on the scale on which 3 stands for true."""
+        return shares.rename(columns=neg)[list(SCALE)] if self.reversed else shares
 
 
 WORDINGS = {

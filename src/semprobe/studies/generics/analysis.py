@@ -109,5 +109,5 @@ def _facts(trials: Trials, ratings: pd.DataFrame) -> dict[str, float]:
         "ratings": len(trials.people.ratings),
         "ratings_per_item_fewest": per_item.min(),
         "ratings_per_item_most": per_item.max(),
-        "corpus_sentences": trials.corpus_size,
+        "corpus_sentences": len(trials.corpus),
     }

@@ -16,7 +16,7 @@ from semprobe.scoring.rating import SCALE, Rater, local_rater
 from semprobe.scoring.similarity import MAX_K, CosineMethod, Pair
 from semprobe.studies.generics import design, source
 from semprobe.studies.generics.added import read_added, replies_path
-from semprobe.studies.generics.corpus import sample_corpus
+from semprobe.studies.generics.corpus import read_snli, read_wikitext, sample_corpus
 from semprobe.studies.generics.people import People, read_people
 from semprobe.studies.study import Scores
 
@@ -24,7 +24,8 @@ from semprobe.studies.study import Scores
 @dataclass(frozen=True)
 class Trials:
     people: People
-    corpus_size: int
+    corpus: list[str]  # the sample whose top components are taken out
+    corpora: list[str]  # every sentence that it is drawn from
     cosines: pd.DataFrame  # by subject, item, layer and k
     # Indexed by subject, measure, question and item, with a column for each point of the scale.
     answers: pd.DataFrame
@@ -45,7 +46,8 @@ class Trials:
 def collect_trials(project: Project, folders: Sequence[Path], score: Scores) -> Trials:
     ratings, snli, wikitext = folders
     people = read_people(ratings)
-    corpus = sample_corpus(snli / source.SNLI_FILE, wikitext / source.WIKITEXT_FILE)
+    files = snli / source.SNLI_FILE, wikitext / source.WIKITEXT_FILE
+    corpus = sample_corpus(*files)
     cosines = pd.concat(_cosines(people.items, CosineMethod(corpus), score), ignore_index=True)
     checks, answers = {}, {}
     for subject, measure, rate in _raters(project, score):
@@ -54,7 +56,8 @@ def collect_trials(project: Project, folders: Sequence[Path], score: Scores) -> 
     names = ["subject", "measure"]
     return Trials(
         people,
-        len(corpus),
+        corpus,
+        [*read_snli(files[0]), *read_wikitext(files[1])],
         cosines,
         pd.concat(answers, names=names),
         pd.concat(checks, names=names),
@@ -66,9 +69,12 @@ def by_rating(shares: pd.DataFrame) -> pd.DataFrame:
     return shares.melt(var_name="rating", value_name="share", ignore_index=False).reset_index()
 
 
+def read_scale_checks(project: Project) -> pd.Series:
+    return pd.read_csv(project.scale_checks).set_index("is_true")["statement"]
+
+
 def rate_checks(project: Project, measure: str, rate: Rater) -> pd.DataFrame:
-    checks = pd.read_csv(project.scale_checks).set_index("is_true")["statement"]
-    return _rated(checks, measure, rate)
+    return _rated(read_scale_checks(project), measure, rate)
 
 
 def rate_items(items: pd.DataFrame, measure: str, rate: Rater) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from semprobe.stats.ablation import SEPARATION_PRIOR_SD, ablate
 from semprobe.stats.contrasts import sliding_contrasts
-from semprobe.stats.mixed import is_separated
+from semprobe.stats.mixed import MixedFit, is_separated
 from semprobe.studies.telicity import design
 
 # The authors do not give their prior's width, and it can decide a verdict.
@@ -58,7 +58,23 @@ def _fits(rows: pd.DataFrame, cue: str, *, vary_prior: bool) -> Iterator[_Fitted
         }
         for name, test in fit.tests.items():
             summary |= {f"{name}_chisq": test.chisq, f"{name}_df": test.df, f"{name}_p": test.p}
+        summary |= _effects(full, factors, pd.Series(to_log_odds))
         terms = full.coefficients.assign(
             log_odds=full.coefficients["estimate"] * pd.Series(to_log_odds)
         )
         yield summary, terms.reset_index()
+
+
+def _effects(
+    fit: MixedFit, factors: dict[str, pd.DataFrame], to_log_odds: pd.Series
+) -> dict[str, float]:
+    """In log-odds of "for": years less seconds, and the first condition less the last."""
+    signed = to_log_odds.where(to_log_odds.index.isin(factors["unit"]), -to_log_odds)
+    effects = {}
+    for name, columns in factors.items():
+        effects[f"{name}_effect"], effects[f"{name}_effect_se"] = fit.weighted_sum(
+            signed[columns.columns]
+        )
+    if "cue" in factors:
+        effects["difference_se"] = fit.weighted_sum(to_log_odds)[1]
+    return effects
