@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from semprobe.scoring.cloze import Cloze
 from semprobe.scoring.method import DECIMALS, Method
 from semprobe.scoring.tokens import Tokens, tokenise_filled
@@ -41,3 +44,9 @@ class OptionMethod(Method[Cloze, float]):
 
 
 FILLED = OptionMethod("option-v1", tokenise_filled)
+
+
+def share_of_first(logprobs: ArrayLike) -> NDArray[np.float64]:
+    """For each two rival log-probabilities in turn, the first's share of their probability."""
+    first, second = np.reshape(np.asarray(logprobs, float), (-1, 2)).T
+    return np.asarray(np.exp(-np.logaddexp(0, second - first)))

@@ -84,4 +84,4 @@ def _fit_independent(
     )
     converged = np.abs(covariance @ best.jac).max() < 1e-3
     warning = None if converged else "the fit did not converge"
-    return MixedFit(table, covariance, 0.0, loglik(best.x), warning)
+    return MixedFit(table, covariance.astype(float), 0.0, loglik(best.x), warning)

@@ -5,12 +5,11 @@ import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from semprobe.errors import SemprobeError, SemprobeWarning
 from semprobe.files import replacing
+from semprobe.scoring.options import share_of_first
 from semprobe.scoring.scorer import Scorer
 from semprobe.tasks.choose import score_options
 from semprobe.tasks.comparison.design import read_design
@@ -52,9 +51,8 @@ def compare(
 
     scorers = _by_label(make_scorers(model, device=device, cache=cache, progress=progress))
     for label, logprobs in score_options(scorers, design.clozes).items():
-        first, second = np.reshape(logprobs, (-1, 2)).T
-        choices.append(design.items.assign(who=label, chose_first=first >= second))
-        shares[label] = expit(first - second)
+        shares[label] = share_of_first(logprobs)
+        choices.append(design.items.assign(who=label, chose_first=shares[label] >= 0.5))
     everyone = pd.concat(choices, ignore_index=True)
     results = measures(design, everyone, shares)
 

@@ -2,13 +2,11 @@
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from semprobe.project import Project
 from semprobe.scoring.models import MODELS
-from semprobe.scoring.options import FILLED
+from semprobe.scoring.options import FILLED, share_of_first
 from semprobe.scoring.rating import local_rater, summarise
 from semprobe.studies.generics import design as generics
 from semprobe.studies.study import Scores, Tables
@@ -38,5 +36,4 @@ def own_tables(project: Project, score: Scores) -> Tables:
 
 def _shares_for(items: pd.DataFrame, key: str, score: Scores) -> list[float]:
     clozes = [cloze for row in clozes_by_row(items, telicity.OPTIONS) for cloze in row]
-    of_for, of_in = np.reshape(score(MODELS[key], clozes, FILLED), (-1, 2)).T
-    return list(expit(of_for - of_in))
+    return list(share_of_first(score(MODELS[key], clozes, FILLED)))

@@ -5,11 +5,10 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from semprobe.scoring.cloze import Cloze, tidy_spaces
 from semprobe.scoring.models import MODELS
-from semprobe.scoring.options import FILLED
+from semprobe.scoring.options import FILLED, share_of_first
 from semprobe.scoring.rating import A_OR_B, YES_OR_NO, Prompt, local_rater
 from semprobe.studies.beyond import prompts
 from semprobe.studies.study import Scores
@@ -22,8 +21,7 @@ def first_shares(score: Scores, key: str, rows: pd.DataFrame) -> pd.Series:
         for sentence, options in zip(rows["sentence"], rows["options"], strict=True)
         for option in options.split("|")
     ]
-    first, second = np.reshape(score(MODELS[key], clozes, FILLED), (-1, 2)).T
-    return pd.Series(expit(first - second), rows.index)
+    return pd.Series(share_of_first(score(MODELS[key], clozes, FILLED)), rows.index)
 
 
 def logprobs(score: Scores, key: str, sentences: pd.Series) -> pd.Series:
@@ -49,6 +47,6 @@ def inferences(score: Scores, key: str, items: pd.DataFrame) -> Iterable[pd.Data
             "a-b": (A_OR_B, [prompts.a_or_b(key, *each) for each in texts]),
         }
         for name, (method, questions) in asked.items():
-            one, other = np.transpose(score(MODELS[key], questions, method))
-            answers = {"share": expit(one - other), "answered": np.exp(np.logaddexp(one, other))}
+            both = score(MODELS[key], questions, method)
+            answers = {"share": share_of_first(both), "answered": np.exp(both).sum(axis=1)}
             yield pd.DataFrame(answers, items.index).assign(subject=key, method=name, leads=leads)

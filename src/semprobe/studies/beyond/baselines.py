@@ -22,7 +22,7 @@ def time_phrases(sentences: pd.Series) -> pd.DataFrame:
 def of_sentences(sentences: pd.Series) -> dict[str, pd.Series]:
     return {
         "unit": sentences.str.extract(_TIME_PHRASE)[1].map(_UNITS.index),
-        "words": sentences.str.split().str.len(),
+        "words": sentences.str.count(r"\S+"),
     }
 
 

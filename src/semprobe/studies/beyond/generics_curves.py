@@ -61,8 +61,9 @@ def generics_specifications(trials: Trials, results: Tables) -> Iterator[Specifi
             yield from (chosen | fits.of_type(means[statement], c, attention) for c in _CONTROLS)
 
     for subject, grid in trials.cosines.items():
+        axes = [str(name) for name in grid.columns.names]
         for point in grid.columns:
-            chosen = {"subject": subject} | dict(zip(grid.columns.names, point, strict=True))
+            chosen = {"subject": subject} | dict(zip(axes, point, strict=True))
             by_claim = {
                 "cosine-type": fits.of_a_model(grid[point], ["none", "cue validity"]),
                 "cosine-prevalence": fits.from_prevalence(grid[point]),

@@ -42,7 +42,7 @@ def scoreboard_tables(trials: Trials, results: Tables) -> dict[str, pd.DataFrame
             agreement.append(key | entry | {"n": n} | draws.interval(rs))
             # A model that a user has added is on the board, but in no finding.
             if entry["subject"] in (None, *MODELS):
-                drawn[entry["entry"]] = rs
+                drawn[str(entry["entry"])] = rs
         differences += [
             key | {"entry": one, "other": other} | draws.interval(drawn[one] - drawn[other])
             for one, other in combinations(sorted(drawn), 2)

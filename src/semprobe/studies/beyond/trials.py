@@ -49,9 +49,10 @@ def collect_trials(
     cosines = {}
     for key, grid in _cosines(pd.concat([papers, new.generics]), generics, score):
         cosines[key] = grid.loc[papers.index]
-        new_generics[key, "cosine"] = grid.loc[new.generics.index, design.MAIN_COSINE]
+        new_generics[key, "cosine"] = grid[design.MAIN_COSINE].loc[new.generics.index]
 
-    checks, answers = {}, []
+    checks = {}
+    answers: list[pd.DataFrame] = []
     started = partial(generics_design.prompt, measure="started")
     for key in generics_design.RATER_KEYS:
         for name, wording in WORDINGS.items():
@@ -71,8 +72,17 @@ def collect_trials(
         new_generics[key, "true-or-false"] = asking.first_shares(score, key, new.generics)
         new_inference[key, "blank"] = asking.first_shares(score, key, new.inference)
     return Trials(
-        *(telicity, generics, new, _seen_entries(telicity, score), statements),
-        *(new_telicity, new_generics, new_inference, pd.concat(answers), cosines, checks),
+        telicity=telicity,
+        generics=generics,
+        new=new,
+        seen=_seen_entries(telicity, score),
+        statements=statements,
+        new_telicity=new_telicity,
+        new_generics=new_generics,
+        new_inference=new_inference,
+        answers=pd.concat(answers),
+        cosines=cosines,
+        checks=checks,
     )
 
 
@@ -102,7 +112,7 @@ def _statement_entries(
     for key in CAUSAL_KEYS:
         for statement, own in entries.items():
             own[key, "logprob"] = asking.logprobs(score, key, items[statement])
-            words = items[statement].str.split().str.len()
+            words = items[statement].str.count(r"\S+")
             own[key, "logprob-per-word"] = own[key, "logprob"] / words
         for unit in ("", "-per-word"):
             because[key, f"lift{unit}"] = (
