@@ -3,6 +3,8 @@ import pytest
 
 from semprobe.published import Figure
 from semprobe.site.book import UnsupportedFindingError, finding
+from semprobe.store.recorded import read_results
+from semprobe.studies.generics.claims import claim_tables
 from semprobe.studies.telicity.criteria import Outcome, all_of, slope
 from semprobe.studies.telicity.evidence import Evidence
 from semprobe.studies.verdict import verdict
@@ -72,6 +74,17 @@ def test_a_separated_fit_is_judged_at_every_width(separated, estimate, p_values,
     terms = key | {"term": "t", "estimate": estimate, "p": p_values}
     results = {"telicity_fits": pd.DataFrame(fits), "telicity_coefficients": pd.DataFrame(terms)}
     assert slope(-1, "c", "t")(Evidence(results, "s", "v")).name == expected
+
+
+def test_a_fit_that_failed_is_no_support_for_a_claim_of_no_effect(checkout):
+    results = dict(read_results(checkout.results).tables)
+
+    def judged():
+        return claim_tables(results)["generics_claims"].set_index("claim")["verdict"]
+
+    assert judged()["cosine-given-prevalence"] != "not tested"
+    results["generics_coefficients"] = results["generics_coefficients"].assign(p=float("nan"))
+    assert judged()["cosine-given-prevalence"] == "not tested"
 
 
 @pytest.mark.parametrize("support", [False, None, [], [True, False], [True, None]])

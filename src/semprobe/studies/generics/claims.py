@@ -50,7 +50,11 @@ def _positive(bar: str, alpha: float = ALPHA, fit: str = "main") -> Criterion:
 
 
 def _not_positive(bar: str) -> Criterion:
-    return lambda evidence: _outcome(_positive(bar)(evidence) != "supports", True)
+    def outcome(evidence: Evidence) -> str | None:
+        positive = _positive(bar)(evidence)
+        return positive and _outcome(positive != "supports", True)
+
+    return outcome
 
 
 def _outweighs(larger: str, smaller: str) -> Criterion:
