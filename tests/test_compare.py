@@ -13,8 +13,7 @@ from scipy import stats
 
 import semprobe
 from semprobe.cli import main
-from semprobe.readers.responses import KEY_COLUMNS
-from semprobe.readers.tables import read_table
+from semprobe.readers.responses import read_response_file
 from semprobe.store.recorded import read_results
 from semprobe.studies.telicity import design
 from semprobe.studies.telicity.people import read_people
@@ -203,7 +202,7 @@ def test_the_authors_exports_give_the_books_results_for_people(real_sources, che
     )
     items = order.merge(read_people(folder).items.query("test == 'novel' and cue == 'np'"))
     exports = {
-        name: read_table(folder / f"Novel_test/data/human/{name}.csv", *KEY_COLUMNS)
+        name: read_response_file(folder / f"Novel_test/data/human/{name}.csv")
         for name in ("L1", "L2")
     }
     found = semprobe.compare(items, model=model, responses=exports)

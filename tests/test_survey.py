@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import semprobe
 from semprobe.cli import main
+from semprobe.readers.responses import read_response_file
 from semprobe.readers.tables import read_table
 from semprobe.tasks.comparison.design import read_design
 from semprobe.tasks.comparison.people import match_people
@@ -293,6 +294,23 @@ def test_an_answer_is_not_moved_to_another_unit(saved):
     assert "the survey: 10 answers fit no item" in found.notes[-1]
 
 
+def test_an_answer_is_not_moved_to_other_options(saved):
+    found = people(ITEMS.assign(options=["for|during"] * 8 + ["for|in"] * 8), saved)
+    assert sorted(found.choices["row"]) == list(range(8, 16))
+    assert re.match("the survey: 10 answers fit no item.* to 'Ana 0 ", found.notes[1])
+
+
+def test_files_that_were_saved_differently_cannot_be_joined(saved, tmp_path):
+    path = tmp_path / "all.csv"
+    first, second = ("\ufeff" + saved[name].to_csv(index=False) for name in ("person0", "person1"))
+    path.write_text(first + "\ufeff" + saved["person1"].to_csv(index=False, quoting=1))
+    assert len(people(ITEMS, {"all": read_response_file(path)}).choices) == 8
+    for other in (second.replace(",", ";"), saved["person1"].assign(note="").to_csv(index=False)):
+        path.write_text(first + other)
+        with pytest.raises(semprobe.SemprobeError, match="columns or separators differ"):
+            read_response_file(path)
+
+
 @pytest.mark.parametrize(("checks", "misses", "kept"), [(4, 1, 0), (5, 1, 1), (8, 2, 0)])
 def test_the_pass_mark_holds_in_every_file(saved, checks, misses, kept):
     table = saved["person0"]
@@ -310,11 +328,14 @@ def test_a_second_run_is_counted_and_reported(saved):
     found = people(ITEMS, {"a": saved["person0"], "b": saved["person0"].assign(started="later")})
     assert len(found.choices) == 8
     assert "1 participants took a survey more than once" in found.notes[0]
+    found = people(ITEMS, {"a": saved["person0"], "b": saved["person0"].assign(survey="other")})
+    assert "1 participant names are in several surveys" in found.notes[0]
 
 
 def test_files_that_compare_cannot_use_are_named(saved):
     for table, cause in [
         (saved["person0"].assign(semprobe_format=2), "a: the semprobe_format is '2'"),
+        (saved["person0"].assign(semprobe_format="GET /"), "a: row 1 is not a survey's answer"),
         (saved["person0"].drop(columns="kind"), "a: .*needs its 'kind' column"),
         (saved["person0"].assign(response="on"), "row 1 of a has the answer 'on'"),
         (saved["person4"], "every participant failed"),
@@ -345,6 +366,8 @@ def test_a_guest_on_a_phone_can_use_keys_and_reload(browser, server, tmp_path):
     check_page()
     sentence = page.locator(".sentence").text_content()
     page.reload()
+    check_page()
+    page.get_by_role("button", name="Carry on").click()
     seen, path = finish(page, tmp_path)
     assert (len(seen), seen[0]) == (6, [sentence, *chosen[2]])
     table = read_table(path, "response")
@@ -357,7 +380,13 @@ def test_a_guest_on_a_phone_can_use_keys_and_reload(browser, server, tmp_path):
     assert download.value.path().read_bytes() == path.read_bytes()
     page.get_by_role("button", name="new participant").click()
     start(page)
-    assert read_table(finish(page, tmp_path)[1], "response")["participant"][0] not in path.name
+    answer(page, limit=1)
+    page.reload()  # and someone else sits down
+    page.get_by_role("button", name="new participant").click()
+    start(page)
+    seen, other = finish(page, tmp_path)
+    assert len(seen) == 8
+    assert read_table(other, "response")["participant"][0] not in path.name
     assert visit.problems == []
 
 

@@ -1,14 +1,15 @@
 """People's answers, from a tidy table, a Qualtrics export, or a file that a survey saved."""
 
+import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pandas as pd
 
 from semprobe.errors import SemprobeError
 from semprobe.readers.qualtrics import is_import_ids
-from semprobe.readers.tables import column
+from semprobe.readers.tables import WORKBOOKS, column, read_table, read_text
 
-KEY_COLUMNS = ("response", "responseid")
 # The column that marks a file of `semprobe survey`, and the version of the format that it holds.
 FORMAT_COLUMN, FORMAT = "semprobe_format", 1
 # Qualtrics' `Status` for a preview, a test or spam, in an export of labels or of values.
@@ -23,8 +24,20 @@ class Responses:
     # condition, sentence), and its place in the table, for errors.
     answers: pd.DataFrame
     previews: int = 0  # respondents who were left out
-    # If so, sentences are exact, and answers also have survey, started, trial, kind and expected.
+    # If so, sentences are exact, and answers also have the survey's own columns.
     from_survey: bool = False
+
+
+def read_response_file(path: Path) -> pd.DataFrame:
+    table = read_table(path, "response", "responseid")
+    if path.suffix.lower() not in WORKBOOKS:
+        # Under unlike headers, one participant's rows would be taken for a title.
+        headers = re.findall(rf"(?m)^\W*({FORMAT_COLUMN}.*)", read_text(path).replace('"', ""))
+        if len(set(headers)) > 1:
+            raise SemprobeError(
+                f"{path} joins survey files whose columns or separators differ; give them apart"
+            )
+    return table
 
 
 def read_responses(table: pd.DataFrame) -> Responses:
@@ -40,13 +53,16 @@ def read_responses(table: pd.DataFrame) -> Responses:
 def _from_survey(table: pd.DataFrame) -> Responses:
     formats = pd.Series(column(table, FORMAT_COLUMN), dtype=str)
     # Files that were joined end to end repeat the header.
-    is_answer = ~formats.str.endswith(FORMAT_COLUMN)
-    if unknown := set(formats[is_answer]) - {str(FORMAT)}:
+    is_answer = ~formats.str.contains(FORMAT_COLUMN)
+    if not (unknown := formats[is_answer & formats.ne(str(FORMAT))]).empty:
+        found = unknown.iloc[0][:50]
         raise SemprobeError(
-            f"the {FORMAT_COLUMN} is {min(unknown)[:50]!r}, and this semprobe reads {FORMAT}; "
+            f"the {FORMAT_COLUMN} is {found!r}, and this semprobe reads {FORMAT}; "
             "use the version that made the survey"
+            if found.isdigit()
+            else f"row {unknown.index[0] + 1} is not a survey's answer: it starts with {found!r}"
         )
-    names = ("survey", "started", "trial", "kind", "expected")
+    names = ("survey", "started", "trial", "kind", "left", "right", "expected")
     cells = {}
     for name in (*names, "participant", "response", "item", "condition", "sentence"):
         if (given := column(table, name)) is None:

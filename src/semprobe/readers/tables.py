@@ -14,6 +14,7 @@ from semprobe.errors import SemprobeError
 MAX_MEGABYTES = 50
 MAX_ROWS = 200_000
 
+WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
 # DuckDB finds the separator of a file whose rows are equally long, as a spreadsheet's are. Rows
 # typed by hand may stop short, and some programs quote nothing between tabs.
@@ -47,7 +48,7 @@ def read_table(path: Path, *key_columns: str) -> pd.DataFrame:
     suffix = path.suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise SemprobeError(f"{path} is not in a format that semprobe reads; save it as .xlsx")
-    table = (_from_workbook if suffix in (".xlsx", ".xlsm") else _from_text)(path, key_columns)
+    table = (_from_workbook if suffix in WORKBOOKS else _from_text)(path, key_columns)
     if len(table) > MAX_ROWS:
         raise SemprobeError(f"{path} is over the limit of {MAX_ROWS:,} rows; split it")
     return table
@@ -58,7 +59,9 @@ def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        raise SemprobeError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8' or .xlsx") from error
+        raise SemprobeError(
+            f"{path} is not UTF-8 text; save it as UTF-8 (in Excel, as 'CSV UTF-8' or .xlsx)"
+        ) from error
 
 
 def _check_size(path: Path) -> None:

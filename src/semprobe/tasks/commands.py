@@ -64,14 +64,14 @@ def rate(arguments: Namespace) -> None:
 
 
 def compare(arguments: Namespace) -> None:
-    from semprobe.readers.responses import KEY_COLUMNS
+    from semprobe.readers.responses import read_response_file
     from semprobe.tasks.compare import compare
 
     items = read_table(arguments.file, "sentence")
     # A report is passed on, so it names a file's folder only where it must.
     files = {path.resolve(): path for path in arguments.responses}.values()
     names_differ = len({path.name for path in files}) == len(files)
-    responses = {p.name if names_differ else str(p): read_table(p, *KEY_COLUMNS) for p in files}
+    responses = {p.name if names_differ else str(p): read_response_file(p) for p in files}
     out = arguments.out or Path(f"{arguments.file.stem}-report.html")
     check_destination(out, [arguments.file, *arguments.responses])
     compare(

@@ -114,9 +114,14 @@ def _match(items: pd.DataFrame, finder: _Finder, responses: Responses) -> People
     for answer in responses.answers.to_dict("records"):
         key = tuple(answer[name] for name in _NAMING)
         rows, differs = found.get(key) or found.setdefault(key, find(*key))
+        if responses.from_survey:  # a choice between other options is to another version
+            offered = {answer["left"].casefold(), answer["right"].casefold()}
+            rows = [row for row in rows if offered == set(map(str.casefold, options[row]))]
         if not rows:
             # An export's other columns, such as dates, are not answers at all.
-            if differs or answer["place"].startswith("row"):
+            if responses.from_survey:
+                left_out.append(answer["sentence"])
+            elif differs or answer["place"].startswith("row"):
                 left_out.append(answer["item"] or answer["sentence"])
             continue
         if len(rows) > 1:

@@ -35,6 +35,10 @@ def pool_surveys(files: Mapping[str, Responses]) -> Pooled:
     runs = answers.drop_duplicates(run)
     if again := runs[runs.duplicated(["survey", "participant"])]["participant"].nunique():
         notes.append(f"{again:,} participants took a survey more than once; every run is counted.")
+    if shared := runs.groupby("participant")["survey"].nunique().gt(1).sum():
+        notes.append(
+            f"{shared:,} participant names are in several surveys; each counts as one person."
+        )
     if len(passed):
         notes.append(
             f"{len(inattentive):,} of {len(passed):,} participants are left out for passing "

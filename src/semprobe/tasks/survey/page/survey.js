@@ -20,7 +20,18 @@ function main() {
         "Please ask the researcher for a new link.",
     );
   }
+  for (const button of document.querySelectorAll(".again")) {
+    button.onclick = () => {
+      keep(guestKey, null);
+      location.reload();
+    };
+  }
   const saved = savedRun();
+  // On a shared computer, an unfinished run with no name may be someone else's.
+  if (saved && !named && saved.answers.length < saved.trials.length) {
+    element("resume").onclick = () => carryOn(savedRun() ?? saved);
+    return show("resuming");
+  }
   if (saved) return carryOn(saved);
 
   element("total").textContent = SURVEY.lists[list - 1].length + SURVEY.checks;
@@ -94,10 +105,6 @@ async function finish(run, justNow) {
   };
   element("file").textContent = fileName(run);
   element("download").onclick = () => download(run);
-  element("again").onclick = () => {
-    keep(guestKey, null);
-    location.reload();
-  };
   show("ending");
   document.querySelector("#ending h2").focus();
   if (SURVEY.post && !run.sent) {
