@@ -34,7 +34,7 @@ def checkout():
 def copy_checkout(tmp_path_factory):
     def copy():
         root = tmp_path_factory.mktemp("checkout")
-        for name in ("data", "chapters", "web", "slides", "notebooks"):
+        for name in ("data", "chapters", "plans", "web", "slides", "notebooks"):
             shutil.copytree(
                 ROOT / name,
                 root / name,
@@ -92,9 +92,10 @@ def make_small_model(tmp_path_factory):
     import transformers
 
     words = "[PAD] [UNK] [CLS] [SEP] [MASK] ana bo ran sat for in on an hour day a . , ##s"
-    vocabulary = {word: i for i, word in enumerate([*words.split(), *map(str, range(100))])}
 
-    def make(seed=0, kind=transformers.BertForMaskedLM, folder=None):
+    def make(seed=0, kind=transformers.BertForMaskedLM, folder=None, more_words=""):
+        known = [*words.split(), *map(str, range(100)), *more_words.split()]
+        vocabulary = {word: i for i, word in enumerate(known)}
         folder = folder or tmp_path_factory.mktemp("model")
         torch.manual_seed(seed)
         config = transformers.BertConfig(

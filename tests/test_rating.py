@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from semprobe.scoring.models import resolve
 from semprobe.scoring.networks.causal import CausalModel
 from semprobe.scoring.networks.loading import Checkpoint
-from semprobe.scoring.rating import EXACT_RATING, SCALE, read_rating, summarise
+from semprobe.scoring.rating import EXACT_RATING, SCALE, YES_OR_NO, read_rating, summarise
 from semprobe.studies.generics import design
 from semprobe.studies.generics.scale_use import scale_use
 
@@ -23,14 +23,14 @@ PROMPTS = [
 ]
 
 
-def plainly(network, tokenizer, prompt, reply):
+def plainly(network, tokenizer, prompt, reply, ended=True):
     """The log-probability of the reply and then the end of the line, by transformers' own loss."""
     if network.config.is_encoder_decoder:
         start = tokenizer(prompt.start, add_special_tokens=False).input_ids
         whole = tokenizer(f"{prompt.start} {reply}".strip(), return_tensors="pt").input_ids
         logits = network(**tokenizer(prompt.text, return_tensors="pt"), labels=whole).logits[0]
         losses = torch.nn.functional.cross_entropy(logits, whole[0], reduction="none")
-        return -losses[len(start) :].sum().item()
+        return -losses[len(start) : None if ended else -1].sum().item()
     opening = tokenizer.apply_chat_template(
         [{"role": "user", "content": prompt.text}], tokenize=False, add_generation_prompt=True
     )
@@ -45,7 +45,7 @@ def plainly(network, tokenizer, prompt, reply):
         if text.lstrip("Ġĉč").startswith("Ċ") or text == tokenizer.eos_token
     ]
     ending = output.logits[0, -1].softmax(-1)[ends].sum().log()
-    return (ending - output.loss * (whole.shape[1] - given)).item()
+    return (ending * ended - output.loss * (whole.shape[1] - given)).item()
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def plainly(network, tokenizer, prompt, reply):
         ("google/flan-t5-small", transformers.AutoModelForSeq2SeqLM),
     ],
 )
-def test_the_distribution_is_that_of_whole_replies(from_hub, name, auto_class):
+def test_a_rating_is_a_whole_reply_and_a_yes_only_its_opening(from_hub, name, auto_class):
     scorer = from_hub(name)
     ours = dict(zip(PROMPTS, scorer.score(PROMPTS, EXACT_RATING), strict=True))
     tokenizer = scorer.checkpoint.tokenizer
@@ -66,6 +66,12 @@ def test_the_distribution_is_that_of_whole_replies(from_hub, name, auto_class):
                 ways = [plainly(network, tokenizer, prompt, r) for r in (point, f"{point}.")]
             assert ours[prompt][SCALE.index(point)] == pytest.approx(np.logaddexp(*ways), abs=1e-3)
         assert 0 < np.exp(ours[prompt]).sum() < 1
+    for prompt, opening in zip(PROMPTS, scorer.score(PROMPTS, YES_OR_NO), strict=True):
+        with torch.no_grad():
+            ways = [
+                plainly(network, tokenizer, prompt, r, False) for r in ("Yes", "No", "yes", "no")
+            ]
+        assert opening == pytest.approx(np.logaddexp(ways[:2], ways[2:]), abs=1e-3)
 
 
 @pytest.fixture(scope="module", params=["follows the mask", "has its own positions"])

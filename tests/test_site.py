@@ -33,7 +33,7 @@ from semprobe.tasks.render import render_site
 ADDRESSES = (Path(__file__).parent / "addresses.txt").read_text().split()
 PAGES = [a for a in ADDRESSES if a.endswith(".html") and not a.startswith("slides/")]
 DECKS = [a for a in ADDRESSES if a.endswith(".html") and a.startswith("slides/")]
-TEACHING = [p for p in PAGES if re.search("telicity|generics|together", p) and "explore" not in p]
+TEACHING = [p for p in PAGES if re.search("(telicity|generics)(?!-explore)|together|beyond", p)]
 SITE_URL = "https://example.org/book"
 BUILD = [sys.executable, "-m", "semprobe.tasks.build", "--site-url", SITE_URL + "/"]
 # What a narrow page can change: its menu is buttons, and its tables and figures scroll.
@@ -139,7 +139,8 @@ def test_the_terminal_and_every_computed_page_say_what_was_out_of_reach(built):
     project, terminal = built
     assert "telicity-probing cannot be reached" in terminal
     assert "model hub cannot be reached" in terminal
-    for page in {*PAGES, *DECKS} - {"chapters/glossary.html", "chapters/instructors.html"}:
+    plain = {f"chapters/{name}.html" for name in ("glossary", "instructors", "plans")}
+    for page in {*PAGES, *DECKS} - plain:
         assert "Built from recorded results" in (project.site / page).read_text()
     for study in ("telicity", "generics"):
         for page in (f"chapters/{study}.html", f"chapters/{study}-explore.html"):
@@ -259,7 +260,7 @@ def test_a_figure_switches_data_models_and_theme(visit, use):
 
 
 @pytest.mark.parametrize(
-    "page_name", ["telicity-rerun", "generics-prompted", "generics-embeddings"]
+    "page_name", ["telicity-rerun", "generics-prompted", "generics-embeddings", "beyond-agreement"]
 )
 def test_every_kind_of_figure_can_leave_a_model_out(visit, page_name):
     page = visit(f"chapters/{page_name}.html").page

@@ -17,6 +17,7 @@ from urllib.request import urlopen
 
 import generics_files
 import numpy as np
+import pandas as pd
 import pytest
 import telicity_files
 
@@ -31,6 +32,8 @@ from semprobe.scoring.rating import EXACT_RATING, Prompt, local_rater
 from semprobe.scoring.recorded import RecordedScores
 from semprobe.scoring.scorer import Scorer
 from semprobe.scoring.similarity import CosineMethod
+from semprobe.site.beyond.figures import scoreboard
+from semprobe.site.beyond.lookups import BeyondBook
 from semprobe.site.generics import figures, tables
 from semprobe.site.generics.lookups import GenericsBook
 from semprobe.store.recorded import read_results
@@ -42,6 +45,7 @@ from semprobe.upstream import Source
 
 EXAMPLE = Cloze.parse("Ana walked ___ an hour.", "for").digest
 SAMPLES = 8
+NEW_OPTIONS = "true false finished unfinished certain uncertain most least three times lot"
 
 
 @pytest.fixture(scope="module")
@@ -71,9 +75,12 @@ def answers(url):
 
 
 @pytest.fixture(scope="module")
-def small(copy_checkout, small_model, small_chat_model, endpoint, tmp_path_factory):
+def small(copy_checkout, make_small_model, small_chat_model, endpoint, tmp_path_factory):
     """Two models added, then a fresh build for which the hub refuses GPT."""
     sources, project = tmp_path_factory.mktemp("sources"), copy_checkout()
+    small_model = make_small_model(more_words=NEW_OPTIONS)
+    for path in project.new.iterdir():
+        pd.read_csv(path, dtype=str).query("item.str.contains('-0[15]$')").to_csv(path, index=False)
     telicity_files.write_study(sources / "study")
     generics = generics_files.write_study(sources)
     studies = [
@@ -100,7 +107,7 @@ def small(copy_checkout, small_model, small_chat_model, endpoint, tmp_path_facto
         patch.setattr("semprobe.studies.generics.source.RATINGS", generics[0])
         patch.setattr(CosineMethod, "encode", encode_for_all_but_gpt)
         for key, model in MODELS.items():
-            folder = small_chat_model if key in design.RATER_KEYS else small_model
+            folder = small_chat_model if key in (*design.RATER_KEYS, "gpt-2") else small_model
             folder = refused if key == "gpt" else folder
             patch.setitem(MODELS, key, replace(model, name=folder, revision=key))
 
@@ -194,6 +201,13 @@ def test_an_added_gpt_4_stands_beside_the_published_values(small):
     figure = figures.prompted_bars(small.book, "by_virtue").svg
     assert ">GPT-4<" in figure and ">GPT-3.5 (published only)<" in figure
     assert "GPT-4 (published only)" not in figure
+
+
+def test_an_added_model_is_on_the_scoreboard_and_in_no_finding(small):
+    book = BeyondBook(small.project.root)
+    assert ">GPT-4, the paper’s prompt<" in scoreboard(book, ["by_virtue"]).svg
+    assert "gpt-4" not in set(book.board("by_virtue")["subject"])
+    assert book.value("SELECT count(*) FROM beyond_leads WHERE entry LIKE 'gpt-4/%'") == 0
 
 
 def test_an_added_models_name_stays_text(small):

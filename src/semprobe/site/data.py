@@ -1,5 +1,6 @@
 """The data page: a dictionary of the store's columns, and the files to download."""
 
+import shutil
 import stat
 import tempfile
 import tomllib
@@ -32,6 +33,12 @@ DOWNLOADABLE = frozenset(
         *("generics_coefficients", "generics_sweep", "generics_norm_agreement"),
         *("generics_scale_use", "generics_distributions", "generics_facts"),
         *("generics_claims", "generics_checks"),
+        *("beyond_boards", "beyond_methods", "beyond_tests", "beyond_sizes", "beyond_claims"),
+        *("beyond_telicity_items", "beyond_generics_items", "beyond_inference_items"),
+        *("beyond_agreement", "beyond_differences", "beyond_leads", "beyond_ceilings"),
+        *("beyond_specifications", "beyond_ablations", "beyond_statement_scores"),
+        *("beyond_scale_use", "beyond_scores", "beyond_effects", "beyond_templates"),
+        *("beyond_pairs", "beyond_answers", "beyond_inference", "beyond_share_effects"),
     }
 )
 # Trial tables with nothing of the authors' in them. The same scores are in scores.zip.
@@ -72,7 +79,7 @@ downloadable are not here: no file holds the authors' stimuli or any participant
 These results are by the Events and Kinds contributors, under the Creative Commons Attribution 4.0
 International License: https://creativecommons.org/licenses/by/4.0/
 The licence does not cover the original authors' stimuli and data. The sentences in own_items.csv
-and the wording of the claims are model-written.
+and beyond_*_items.csv, and the wording of the claims, are model-written.
 
 For the original studies, their data and their findings, cite:
 
@@ -111,10 +118,10 @@ def dictionary(book: Book, meanings: Mapping[str, Any] | None = None) -> pd.Data
     )
 
 
-def schema(book: Book, group: Literal["both", "telicity", "generics"]) -> Markup:
+def schema(book: Book, group: Literal["both", "telicity", "generics", "beyond"]) -> Markup:
     """A folded box for each table of a study, or of neither, with those to download first."""
     columns = dictionary(book).sort_values("downloadable", ascending=False, kind="stable")
-    study = columns["table"].str.extract("^(telicity|generics)_", expand=False).fillna("both")
+    study = columns["table"].str.extract("^(telicity|generics|beyond)_")[0].fillna("both")
     tables = columns[study == group].groupby("table", sort=False)
     return Markup("\n\n".join(_folded(str(name), rows) for name, rows in tables))
 
@@ -151,7 +158,7 @@ def _type(column: pd.Series) -> str:
 
 
 def write_downloads(book: Book, folder: Path) -> None:
-    """Write results.zip, scores.zip and reproduction.csv. The same data give the same bytes."""
+    """Write the results, scores and new items. The same data give the same bytes."""
     columns = dictionary(book)
     results = {
         f"{name}.csv": _csv(book, f"SELECT * FROM {name} ORDER BY ALL") for name in DOWNLOADABLE
@@ -165,6 +172,8 @@ def write_downloads(book: Book, folder: Path) -> None:
     _write_zip(folder / "scores.zip", scores)
     reproduction = _csv(book, "SELECT * FROM reproduction ORDER BY position")
     (folder / "reproduction.csv").write_bytes(reproduction)
+    for items in book.project.new.glob("*.csv"):
+        shutil.copyfile(items, folder / f"new-{items.name}")
 
 
 def _csv(book: Book, sql: str) -> bytes:

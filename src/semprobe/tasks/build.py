@@ -25,6 +25,7 @@ from semprobe.store.recorded import (
     read_results,
     write_results,
 )
+from semprobe.studies.beyond import study as beyond
 from semprobe.studies.generics.added import read_added
 from semprobe.studies.generics.study import GENERICS
 from semprobe.studies.study import Tables
@@ -50,7 +51,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     cache = ScoreCache(project.fresh_cache if fresh else None)
     scores = BookScores(None if fresh else RecordedScores(project.scores), cache)
     subjects = _subjects(project)
-    folders = trials = None
+    folders = trials = further = None
     models_reached = True
 
     try:
@@ -61,10 +62,11 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     try:
         if folders:
             _say("Reading the sources and scoring what is not recorded")
-            trials = [s.collect(project, f, scores) for s, f in zip(STUDIES, folders, strict=True)]
+            read = [s.collect(project, f, scores) for s, f in zip(STUDIES, folders, strict=True)]
+            trials, further = read, beyond.collect(project, read, scores)
         _say("Rescoring a sample on the small models")
-        for study in STUDIES:
-            for key, kind in study.rechecked.items():
+        for rechecked in (*(study.rechecked for study in STUDIES), beyond.RECHECKED):
+            for key, kind in rechecked.items():
                 scores.recheck(MODELS[key], kind)
     except UnreachableError as error:
         _go_without(error, "the recorded scores are used without a check", strict=strict)
@@ -73,9 +75,10 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
     _report_scores(summary, suggest_recording=not strict)
 
     packages = _package_versions()
-    if trials:
+    if trials and further:
         _say("Running the analyses")
         computed = _merged(s.analyse(each) for s, each in zip(STUDIES, trials, strict=True))
+        computed = {**computed, **beyond.analyse(further, computed)}
         results = {name: as_recorded(table) for name, table in computed.items()}
         if record:
             scores.record(RecordedScores(project.scores))
@@ -107,6 +110,7 @@ def build_store(project: Project, sources: Path | None, *, fresh: bool, record: 
             **results,
             **own,
             **_merged(study.claim_tables(results) for study in STUDIES),
+            **beyond.tables(project, results),
             "reproduction": _reproduction(project, results),
             "build": pd.DataFrame([state]),
             "build_sources": pd.DataFrame(

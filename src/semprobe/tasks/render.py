@@ -24,7 +24,7 @@ from semprobe.site.styles import prune_styles
 
 # `make setup` puts it here.
 _QUARTO = Path(sys.prefix) / "bin" / "quarto"
-_BOOK = ("_quarto.yml", "index.qmd", "references.bib", "chapters", "web")
+_BOOK = ("_quarto.yml", "index.qmd", "references.bib", "chapters", "plans", "web")
 _PDF = "events-and-kinds.pdf"
 
 

@@ -61,6 +61,11 @@ CREATE TABLE telicity_fits (
     cue_chisq DOUBLE CHECK (cue_chisq >= 0),  -- and for dropping the cue
     cue_df INTEGER,
     cue_p DOUBLE CHECK (cue_p BETWEEN 0 AND 1),
+    unit_effect DOUBLE NOT NULL,  -- log-odds of "for": years minus seconds
+    unit_effect_se DOUBLE,
+    cue_effect DOUBLE,  -- and the cue's first condition minus its last
+    cue_effect_se DOUBLE,
+    difference_se DOUBLE,  -- of the one effect minus the other
     PRIMARY KEY (subject, version, cue, prior)
 );
 COMMENT ON TABLE telicity_fits IS 'Mixed logistic fits to the novel set, with the ablations.';

@@ -1,0 +1,1 @@
+"""What the chapters that go beyond the papers call."""
