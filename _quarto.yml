@@ -36,9 +36,18 @@ book:
     - part: Events and kinds
       chapters:
         - chapters/together.qmd
+    - part: Beyond the papers
+      chapters:
+        - chapters/beyond-agreement.qmd
+        - chapters/beyond-choices-events.qmd
+        - chapters/beyond-choices-kinds.qmd
+        - chapters/beyond-new.qmd
+        - chapters/beyond-inference.qmd
+        - chapters/beyond-survey.qmd
     - part: The record
       chapters:
         - chapters/reproduction.qmd
+        - chapters/plans.qmd
         - chapters/provenance.qmd
         - chapters/data.qmd
     - part: For reference

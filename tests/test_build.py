@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from semprobe.errors import SemprobeError, UnreachableError
+from semprobe.site.beyond.lookups import BeyondBook
 from semprobe.site.book import Book
 from semprobe.site.generics import widgets as generics_widgets
 from semprobe.site.telicity import widgets as telicity_widgets
@@ -128,6 +129,14 @@ def test_the_readme_gives_the_figures_that_a_build_computes(recorded_book, check
         f"Of {generics.sum()} claims, {generics['holds']} hold, {generics['weakens']} weaken, and "
         f"{generics['not tested']} about"
     ) in readme
+
+
+def test_the_readme_gives_the_scoreboard_that_a_build_computes(recorded_book, checkout):
+    book = BeyondBook(recorded_book.project.root)
+    assert (
+        f"at {book.best('english').r:.2f} in English and {book.best('novel').r:.2f} with made-up "
+        f"words, where counting a sentence's words gives {book.board('novel')['r']['words']:.2f}"
+    ) in " ".join((checkout.root / "README.md").read_text().split())
 
 
 def test_the_recorded_scores_and_results_are_complete_and_current(analysed_book):

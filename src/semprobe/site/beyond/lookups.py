@@ -39,6 +39,23 @@ class BeyondBook(Book):
         )
         return rows[rows["other"].isin(self.board(board).index)].set_index("other")
 
+    def by_size(self) -> pd.DataFrame:
+        """Spearman's correlation of r with size, by method and board. GPT counts if it was run."""
+        rows = self.query(
+            """
+            SELECT board, method, label, r, parameters FROM beyond_agreement
+            JOIN beyond_sizes USING (subject) JOIN beyond_methods USING (method)
+            WHERE method != 'time-phrase' ORDER BY position
+            """
+        )
+        return pd.DataFrame(
+            {"method": method, "board": board, "label": label, "models": len(own)}
+            | {"rho": own["r"].corr(own["parameters"], method="spearman")}
+            for (method, label, board), own in rows.groupby(
+                ["method", "label", "board"], sort=False
+            )
+        ).set_index(["method", "board"])
+
     def claim(self, claim: str) -> Any:
         return self.row("FROM beyond_claims WHERE claim = $claim", claim=claim)
 
@@ -48,6 +65,18 @@ class BeyondBook(Book):
             " WHERE claim = $claim ORDER BY specification",
             claim=claim,
         )
+
+    def predicts_type(self) -> pd.DataFrame:
+        """The share of specifications with an interval above zero, by claim and controls."""
+        rows = self.query(
+            """
+            SELECT replace(claim, 'given', 'type') AS claim, controls,
+                avg(coalesce(low > 0, false)::INT) AS share
+            FROM beyond_specifications WHERE controls IS NOT NULL GROUP BY ALL
+            """
+        )
+        shares = rows.pivot(index="claim", columns="controls", values="share")
+        return shares[["none", "cue validity", "prevalence", "both"]].rename_axis(columns=None)
 
     def effects(self, words: str, quantity: str, measure: str = "probabilities") -> pd.DataFrame:
         """In the new telicity pairs, indexed by cue and subject."""

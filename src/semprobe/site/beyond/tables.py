@@ -21,7 +21,7 @@ def ceilings(book: BeyondBook) -> Markup:
         {
             "Board": label,
             "Items": count(each.n),
-            "People for each": count(each.answers_per_item),
+            "People for each": decimal(each.answers_per_item, 1),
             "Reliability": decimal(each.reliability),
             "Ceiling": _with_interval(each.ceiling, each),
         }
@@ -46,6 +46,30 @@ def leaders(book: BeyondBook) -> Markup:
             }
         )
     return table(pd.DataFrame(rows), numeric=["Ceiling", "Lead"])
+
+
+def by_size(book: BeyondBook) -> Markup:
+    rows = book.by_size().reset_index()
+    shown = pd.DataFrame(
+        {"Method": label, "Models": count(own["models"].max())}
+        | dict(zip(own["board"].map(BOARDS), own["rho"].map(decimal), strict=True))
+        for label, own in rows.groupby("label", sort=False)
+    )
+    shown = shown[["Method", "Models", *BOARDS.values()]]
+    return table(shown, numeric=shown.columns[1:])
+
+
+def by_controls(book: BeyondBook) -> Markup:
+    """The share of specifications in which each kind of score predicts type."""
+    names = {
+        "people-type": "People’s ratings",
+        "cosine-type": "Cosines",
+        "logprob-type": "Log-probabilities",
+        "prompt-type": "Small models’ ratings",
+    }
+    shown = book.predicts_type().loc[list(names)].map(percent).rename(index=names)
+    shown = shown.rename(columns=str.capitalize)
+    return table(shown.rename_axis("Score").reset_index(), numeric=shown.columns)
 
 
 def claims(book: BeyondBook, study: str) -> Markup:
