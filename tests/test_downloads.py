@@ -124,7 +124,8 @@ def test_the_dictionary_has_every_column_with_its_type_and_keys(recorded_book, d
 
 
 def test_the_page_shows_each_table_once(recorded_book):
-    page = "".join(data.schema(recorded_book, g).source for g in ("both", "telicity", "generics"))
+    groups = "both", "telicity", "generics", "beyond"
+    page = "".join(data.schema(recorded_book, group).source for group in groups)
     assert all(page.count(f'title="`{name}`') == 1 for name in tables_of(recorded_book))
     assert "`telicity_responses` (the authors’ data)" in page
     assert "`telicity_effects` (downloadable)" in page

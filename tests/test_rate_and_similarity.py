@@ -47,7 +47,7 @@ def test_new_pairs_do_not_embed_the_corpus_again(small_model, monkeypatch):
     semprobe.similarity(PAIRS[:2], model=small_model, corpus=CORPUS)
     embed, counts = Encoder.embed, []
     monkeypatch.setattr(
-        Encoder, "embed", lambda e, texts: counts.append(len(texts)) or embed(e, texts)
+        Encoder, "embed", lambda e, texts, *how: counts.append(len(texts)) or embed(e, texts, *how)
     )
     resumed = semprobe.similarity(PAIRS, model=small_model, corpus=CORPUS)
     assert counts == [2]

@@ -80,7 +80,10 @@ def small(copy_checkout, make_small_model, small_chat_model, endpoint, tmp_path_
     sources, project = tmp_path_factory.mktemp("sources"), copy_checkout()
     small_model = make_small_model(more_words=NEW_OPTIONS)
     for path in project.new.iterdir():
-        pd.read_csv(path, dtype=str).query("item.str.contains('-0[15]$')").to_csv(path, index=False)
+        few = pd.read_csv(path, dtype=str).query("item.str.contains('-0[15]$')")
+        if "property" in few:  # in words that the small models know
+            few = few.assign(subject="Bo", property=[f"sat {row}" for row in few.index])
+        few.to_csv(path, index=False)
     telicity_files.write_study(sources / "study")
     generics = generics_files.write_study(sources)
     studies = [

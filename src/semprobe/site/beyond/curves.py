@@ -36,7 +36,9 @@ def curve(book: Book, claim: str) -> Any:
     supports = rows["outcome"] == "supports"
     for name in varied:
         share = supports.groupby(texts[name]).transform("mean")
-        rows[name] = texts[name] + share.map(" ({:.0%})".format)
+        # Not under its own name, since a column called `data` would get the page's switch.
+        rows[f"{name}_chosen"] = texts[name] + share.map(" ({:.0%})".format)
+    varied = [f"{name}_chosen" for name in varied]
     options = [option for name in varied for option in in_order(rows[name].dropna())]
 
     fitted = dict(list(rows.dropna(subset="low").groupby("scale")))
@@ -81,5 +83,6 @@ def _column(
     return alt.vconcat(
         estimates.properties(width=width, height=150),
         choices.properties(width=width, height=alt.Step(14)),
-        spacing=6,
+        spacing=10,
+        bounds="flush",  # so that the rows of choices line up across the scales
     )

@@ -174,8 +174,8 @@ def biases(book: BeyondBook) -> Markup:
     rows = book.biases()
     names = {
         "bias": "Share for yes, or A",
-        "uncontrolled": "Right, without controls",
-        "accuracy": "Right, with them",
+        "uncontrolled": "Right, with the bias",
+        "accuracy": "Right, bias cancelled",
         "answered": "Reply opens with an answer",
     }
     shown = rows[list(names)].map(percent).rename(columns=names)
