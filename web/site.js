@@ -20,7 +20,7 @@ new MutationObserver(() => {
 }).observe(document.body, { attributeFilter: ["class"] });
 
 // What scrolls sideways must be within the keyboard's reach, and so must a folded solution.
-for (const box of document.querySelectorAll("main :is(.cell-output-display, .quarto-float-tbl > div):has(> table), main pre, main div.sourceCode")) {
+for (const box of document.querySelectorAll("main :is(.cell-output-display, .quarto-float-tbl > div, .scrolls):has(> table), main pre, main div.sourceCode")) {
   const reachable = () => box.scrollWidth > box.clientWidth && (box.tabIndex = 0);
   new ResizeObserver(reachable).observe(box);
 }
