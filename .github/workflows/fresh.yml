@@ -14,7 +14,7 @@ concurrency:
 jobs:
   fresh:
     runs-on: ubuntu-latest
-    timeout-minutes: 240
+    timeout-minutes: 360
     steps:
       # A runner promises 14 GB of disk, and the models alone take about 10.
       - name: Free disk space
