@@ -30,7 +30,7 @@ from semprobe.scoring.models import MODELS
 
 _PACKAGES = (
     *("semprobe", "torch", "transformers", "tokenizers", "numpy", "scipy", "statsmodels"),
-    *("glmm", "pandas", "duckdb", "altair", "vl-convert-python"),
+    *("pandas", "duckdb", "altair", "vl-convert-python"),
 )
 
 

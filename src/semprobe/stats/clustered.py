@@ -29,7 +29,7 @@ class Clustering:
         self._root = np.linalg.cholesky(np.linalg.inv(rows.T @ rows))
         rows = rows @ self._root
         scores = rows * residuals[:, None]
-        self._alone = [_Sandwich(rows, scores, each.codes) for each in groupings]
+        self._alone = [_Sandwich(rows, scores, each) for each in groupings]
         self._covariances = [each.covariance for each in self._alone]
         for first, second in combinations(range(len(groupings)), 2):
             shared = _totals(scores, groupings[first].codes, groupings[second].codes)
@@ -50,16 +50,26 @@ class Clustering:
         parts = zip((shown, whole - shown), sorted(dfs), strict=False)
         return whole**2 / sum(variance**2 / df for variance, df in parts)
 
+    def independent_steps(self, contrasts: Vector) -> float:
+        """Box's count: steps of unlike variance are worth fewer than their number to an F test."""
+        largest = max(self._of(contrasts), key=np.trace)
+        return max(1.0, float(np.trace(largest) ** 2 / max((largest**2).sum(), _TINY)))
+
     def _ratios(self, contrasts: Vector) -> list[float]:
-        axes = np.linalg.qr((contrasts @ self._root).T).Q
-        totals = (np.trace(axes.T @ each @ axes) for each in self._covariances)
+        totals = map(np.trace, self._of(contrasts))
         return [max(self._least, float(total) / len(contrasts)) for total in totals]
+
+    def _of(self, contrasts: Vector) -> list[Vector]:
+        """Each covariance of the contrasts, so scaled that their plain one is the identity."""
+        axes = np.linalg.qr((contrasts @ self._root).T).Q
+        return [axes.T @ each @ axes for each in self._covariances]
 
 
 class _Sandwich:
     """For one grouping, in coordinates in which the plain covariance is the identity."""
 
-    def __init__(self, rows: Vector, scores: Vector, codes: Codes) -> None:
+    def __init__(self, rows: Vector, scores: Vector, grouping: Grouping) -> None:
+        codes, self._sets = grouping.codes, grouping.set_of_group
         cells, cell = distinct_rows(rows.round(12))
         # Groups with as many rows in each cell share one correction.
         counts = np.zeros((codes.max() + 1, len(cells)))
@@ -75,9 +85,17 @@ class _Sandwich:
         totals = _totals(scores, codes)
         for each, correction in enumerate(self._correction):
             totals[kind == each] @= correction
-        self.covariance = totals.T @ totals
+        self._totals, self.covariance = totals, totals.T @ totals
 
     def df(self, contrast: Vector) -> float:
+        """Those that the design gives, or Welch's if a small set turns out to vary the most."""
+        by_set = np.bincount(self._sets, (self._totals @ contrast) ** 2)
+        if len(by_set) == 1 or not by_set.any():
+            return self._df_of_design(contrast)
+        welch = by_set.sum() ** 2 / (by_set**2 / (np.bincount(self._sets) - 1)).sum()
+        return min(float(welch), self._df_of_design(contrast))
+
+    def _df_of_design(self, contrast: Vector) -> float:
         corrected = self._correction @ contrast
         shared = np.einsum("kij,kj->ki", self._leverage, corrected)
         own, overlap = (corrected * shared).sum(axis=1), (shared**2).sum(axis=1)

@@ -1,11 +1,8 @@
-"""Linear and logistic models with crossed random effects, fitted by glmm.
+"""Linear, logistic and ordinal models with crossed random effects, and their tests.
 
-A fit is simplified by one rule:
-
-1. A random term whose variance is estimated at zero is dropped, which leaves the fit as it was.
-2. If that leaves none, or a slope without its intercept, or if the fit fails or runs away, it is an
-   ordinary regression whose errors are clustered by the same groupings. Separated data then get
-   half an answer each way in every cell.
+A random term whose variance is estimated at zero is dropped, which leaves the fit as it was. The
+last resort is an ordinary regression whose errors are clustered by the same groupings: for when no
+random term is left, or the mixed model fails or runs away.
 """
 
 import warnings
@@ -13,22 +10,31 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import glmm
 import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.special import expit
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
 
 from semprobe.stats.clustered import Clustering
 from semprobe.stats.formula import Design, RandomTerm, read_formula
 from semprobe.stats.laplace import Vector, distinct_rows
+from semprobe.stats.linear import fit_linear
 from semprobe.stats.mixed import is_separated
+from semprobe.stats.optimum import Fit
+from semprobe.stats.ordinal import LOGISTIC, NORMAL, fit_ordinal
+from semprobe.stats.random_effects import RandomEffects
 from semprobe.stats.significance import t_test
 
-Family = Literal["linear", "logistic"]
-_KINDS = {"linear": "gaussian", "logistic": "binomial"}  # glmm's names
+Family = Literal["linear", "logistic", "ordinal"]
 # In log-odds. Past this, groups answer almost wholly one way, and Laplace's approximation fails.
 LARGEST_SD = 4.0
+_NO_SD = 1e-3
+
+# Phrases of a fit's note.
+ORDINARY = "an ordinary regression"
+SEPARATED = "half an answer each way"
 
 
 class NoFitError(ValueError):
@@ -38,15 +44,17 @@ class NoFitError(ValueError):
 @dataclass(frozen=True)
 class CrossedFit:
     _design: Design
+    _family: Family
     _random: Sequence[RandomTerm]
-    _fit: Any
+    _fit: Fit
     _simplified: str = ""
     _clustering: Clustering | None = None
 
     @property
     def formula(self) -> str:
         """What was fitted."""
-        return self._design.formula(self._random)
+        formula = self._design.formula(self._random)
+        return f"ordered({formula.replace(' ~', ') ~')}" if self._family == "ordinal" else formula
 
     @property
     def note(self) -> str:
@@ -71,12 +79,13 @@ class CrossedFit:
         contrasts = self._rows_of(term)
         steps, df = len(contrasts), self._df(contrasts)
         inflation = self._design_effect(contrasts)
-        linear, found = self._fit.family == "gaussian", contrasts @ self._fit.beta
-        wald = found @ np.linalg.pinv(contrasts @ self._fit.vcov @ contrasts.T) @ found
+        linear, found = self._family == "linear", contrasts @ self._fit.coefficients
+        wald = found @ np.linalg.pinv(contrasts @ self._fit.covariance @ contrasts.T) @ found
         chisq = wald if linear and not self._random else self._likelihood_ratio(contrasts)
         tested = wald if linear or np.isnan(chisq) else chisq
+        counted = self._clustering.independent_steps(contrasts) if self._clustering else steps
         # SciPy's F has no infinite degrees of freedom.
-        p = stats.f.sf(tested / inflation / steps, steps, min(df, 1e9))
+        p = stats.f.sf(tested / inflation / steps, counted, min(df, 1e9))
         return {"chisq": chisq / inflation, "steps": steps, "df": df, "p": float(p)}
 
     def _rows_of(self, term: str) -> Vector:
@@ -86,68 +95,77 @@ class CrossedFit:
         return np.eye(len(own))[own]
 
     def _likelihood_ratio(self, contrasts: Vector) -> float:
-        matrix = self._design.matrix
-        full, reduced = self._refit(matrix), self._refit(matrix[:, ~contrasts.any(axis=0)])
-        return float(max(0, 2 * (full.loglik - reduced.loglik))) if reduced.converged else np.nan
-
-    def _refit(self, matrix: Vector) -> Any:
-        """By maximum likelihood, which a linear mixed model's own fit is not."""
-        fit = self._fit
-        if matrix is self._design.matrix and not fit.reml:
-            return fit
-        settings = {"wald_se": "rx", "satterthwaite": False, "weights": fit.weights}
-        if fit.family == "gaussian":
-            settings["reml"] = False
-        return _glmm(fit.y, matrix, self._random, fit.family, **settings)
+        design, family = self._design, self._family
+        fewer, full = design.matrix[:, ~contrasts.any(axis=0)], self._fit
+        if family == "logistic" and not self._random:
+            return max(0, 2 * (full.loglik - _regression(design, fewer, family).loglik))
+        reduced = _mixed(design.outcome, fewer, self._random, family, reml=False)
+        if family == "linear":  # REML cannot compare fixed terms
+            refitted = _mixed(design.outcome, design.matrix, self._random, family, reml=False)
+            full = refitted or full._replace(loglik=np.nan)
+        return float(np.maximum(0, 2 * (full.loglik - reduced.loglik))) if reduced else np.nan
 
     def _estimate(self, weights: Any) -> dict[str, float]:
-        contrast, covariance = weights[None, :], self._fit.vcov
-        inflation = self._design_effect(contrast)
-        estimate, df = float(weights @ self._fit.beta), self._df(contrast)
-        se = float(np.sqrt(weights @ covariance @ weights * inflation))
-        return {name: float(value) for name, value in t_test(estimate, se, df).items()}
+        contrast = weights[None, :]
+        variance = weights @ self._fit.covariance @ weights * self._design_effect(contrast)
+        tested = t_test(weights @ self._fit.coefficients, np.sqrt(variance), self._df(contrast))
+        return {name: float(value) for name, value in tested.items()}
 
     def _design_effect(self, contrasts: Vector) -> float:
         return self._clustering.design_effect(contrasts) if self._clustering else 1
 
     def _df(self, contrasts: Vector) -> float:
-        """Satterthwaite's, but a logistic mixed model has those of its smallest grouping."""
+        """Satterthwaite's where there are any, else those of the smallest grouping or set."""
         if self._clustering:
             return self._clustering.df(contrasts)
-        if self._fit.df_method == "satterthwaite":
-            return float(self._fit.contrast_test(contrasts)["DenDF"][0])
+        groupings = self._design.groupings
+        sizes = [np.bincount(each.set_of_group) for each in groupings if each.set_names]
+        if self._fit.df:
+            # A small set that happens to vary little gets no more than Welch's for equal spreads.
+            welch = [(1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum() for n in sizes]
+            return float(min([*map(self._fit.df, contrasts), *welch]))
+        by_grouping = [*(each.df for each in groupings), *(n.min() - 1 for n in sizes)]
         rows, columns = self._design.matrix.shape
-        residual = rows - columns if self._fit.family == "gaussian" else np.inf
-        return float(min([residual, *(each.df for each in self._design.groupings)]))
+        return float(min([rows - columns if self._family == "linear" else np.inf, *by_grouping]))
 
 
 def fit_crossed(rows: pd.DataFrame, formula: str, family: Family) -> CrossedFit:
-    """`formula` is as `read_formula` takes it, with every slope that might vary.
+    """Fit a mixed model. `formula` is as `read_formula` takes it, with every slope that might vary.
 
     Its columns have no nulls. Terms that the design does not identify are left out.
     """
     design = _checked(read_formula(rows, formula), family)
-    sizes = {each.name: each.codes.max() for each in design.groupings}
-    random = sorted(design.random, key=lambda term: -sizes[term.grouping])
-    trouble = "the data are separated" if _is_separated(design, family) else ""
-    while random and not trouble:
-        fit = _glmm(design.outcome, design.matrix, random, _KINDS[family])
-        if trouble := _trouble(design, fit):
-            break
-        varying = [term for term, v in zip(random, fit.varcorr, strict=True) if v[0] > 0]
-        if len(varying) == len(random):
-            lost = " or ".join(str(t) for t in design.random if str(t) not in map(str, random))
-            return CrossedFit(design, random, fit, lost and f"no variance for {lost}, so dropped")
-        random, trouble = varying, _trouble_with(varying)
-    return _ordinary(design, family, trouble, at_least_plain=True)
+    if _is_separated(design, family):
+        return _ordinary(design, family, "the data are separated")
+    if not design.random and family != "ordinal":
+        return _ordinary(design, family, "")
+    fit = _mixed(design.outcome, design.matrix, design.random, family, reml=True)
+    if fit is None and family == "ordinal":  # a regression in points would answer another question
+        raise NoFitError("the ordinal model did not converge")
+    if fit is None:
+        return _ordinary(design, family, "the mixed model did not converge")
+    if family == "logistic" and _ran_away(design, fit):
+        return _ordinary(design, family, "the answers are too few or too uniform for a mixed model")
+
+    sds = np.split(
+        fit.sds, np.cumsum([term.variance.max() + 1 for term in design.random], dtype=int)
+    )
+    varying = [term for term, own in zip(design.random, sds, strict=False) if own.max() > _NO_SD]
+    if not varying and family != "ordinal":
+        return _ordinary(design, family, "no random term has any variance")
+    lost = " or ".join(str(term) for term in design.random if term not in varying)
+    return CrossedFit(design, family, varying, fit, lost and f"no variance for {lost}, so dropped")
 
 
-def fit_clustered(rows: pd.DataFrame, formula: str) -> CrossedFit:
-    """A linear regression with errors clustered by the formula's groupings.
+def fit_clustered(
+    rows: pd.DataFrame, formula: str, family: Literal["linear", "logistic"] = "linear"
+) -> CrossedFit:
+    """Fit a regression with errors clustered by the formula's groupings.
 
     It pools no variances, so each step is tested as a t test of the groups' own steps would.
     """
-    return _ordinary(_checked(read_formula(rows, formula), "linear"), "linear", "")
+    design = _checked(read_formula(rows, formula), family)
+    return _ordinary(design, family, "", at_least_plain=False)
 
 
 def _checked(design: Design, family: Family) -> Design:
@@ -157,7 +175,7 @@ def _checked(design: Design, family: Family) -> Design:
     if np.linalg.matrix_rank(matrix) < matrix.shape[1]:
         factors = dict.fromkeys(term for term, _ in design.columns[1:] if ":" not in term)
         raise NoFitError(f"{' and '.join(factors)} vary together, and cannot be told apart")
-    if family == "linear":
+    if family != "logistic":
         residuals = outcome - matrix @ np.linalg.lstsq(matrix, outcome)[0]
         if np.abs(residuals).max() < 1e-9:
             raise NoFitError("it takes several scores in a condition, which differ")
@@ -169,72 +187,72 @@ def _is_separated(design: Design, family: Family) -> bool:
     return family == "logistic" and is_separated(pd.Series(design.outcome), predictors)
 
 
-def _trouble(design: Design, fit: Any) -> str:
-    if not (fit.converged and np.isfinite(fit.vcov).all()):
-        return "the mixed model did not converge"
-    if fit.family == "gaussian":
-        return ""
+def _mixed(
+    outcome: Vector, matrix: Vector, terms: Sequence[RandomTerm], family: Family, *, reml: bool
+) -> Fit | None:
+    """None if it does not converge. Only a linear model has REML."""
+    random = RandomEffects(terms, len(outcome))
+    try:
+        if family == "linear":
+            fit = fit_linear(outcome, matrix, random, reml=reml)
+        else:
+            fit = fit_ordinal(outcome, matrix, random, LOGISTIC if family == "logistic" else NORMAL)
+    except np.linalg.LinAlgError:
+        return None
+    return fit if fit.converged else None
+
+
+def _ran_away(design: Design, fit: Fit) -> bool:
     # In a cell of n answers this is 1 / npq, and past 1 where less than one exception is expected.
-    share = expit(design.matrix @ fit.beta)
+    share = expit(design.matrix @ fit.coefficients)
     information = design.matrix.T * share * (1 - share) @ design.matrix
     cells, _ = distinct_rows(design.matrix)
-    ran_away = max(variance[0] for variance in fit.varcorr) > LARGEST_SD**2 or (
-        np.linalg.cond(information) > 1e12
+    return bool(
+        fit.sds.max() > LARGEST_SD
+        or np.linalg.cond(information) > 1e12
         or (cells @ np.linalg.inv(information) * cells).sum(axis=1).max() > 1
     )
-    return "the answers are too few or too uniform for a mixed model" if ran_away else ""
-
-
-def _trouble_with(varying: Sequence[RandomTerm]) -> str:
-    """`g:x` alone would understate the slope's variance, and glmm has no `||`."""
-    intercepts = {term.grouping for term in varying if not term.slope}
-    if alone := [t.grouping for t in varying if t.symmetric and t.grouping not in intercepts]:
-        return f"the {alone[0]}s vary far more in slope than in intercept"
-    return "" if varying else "no random term has any variance"
 
 
 def _ordinary(
-    design: Design, family: Family, trouble: str, *, at_least_plain: bool = False
+    design: Design, family: Family, trouble: str, *, at_least_plain: bool = True
 ) -> CrossedFit:
-    outcome, weights = design.outcome, None
-    by = " and ".join(each.name for each in design.groupings)
-    how = "an ordinary regression" + (by and f" with errors clustered by {by}")
+    fit = _regression(design, design.matrix, family)
+    if not fit.converged:
+        raise NoFitError(f"even {ORDINARY} did not converge")
+    fitted = design.matrix @ fit.coefficients
+    if family == "logistic":
+        fitted = expit(fitted)
+        sd = np.sqrt(fitted * (1 - fitted) * _with_half_answers(design, family)[1])
+        rows = design.matrix * sd[:, None]
+    else:
+        residual_df = len(fitted) - len(fit.coefficients)
+        sd = np.full_like(fitted, np.linalg.norm(design.outcome - fitted) / np.sqrt(residual_df))
+        rows = design.matrix / sd[:, None]
+    how, clustering = ORDINARY, None
+    if design.groupings:
+        how += f" with errors clustered by {' and '.join(each.name for each in design.groupings)}"
+        residuals = (design.outcome - fitted) / sd
+        clustering = Clustering(design.groupings, rows, residuals, at_least_plain=at_least_plain)
     if _is_separated(design, family):
-        how += ", and half an answer each way added to every cell"
+        how += f", and {SEPARATED} added to every cell"
+    return CrossedFit(design, family, [], fit, trouble and f"{trouble}, so it is {how}", clustering)
+
+
+def _regression(design: Design, matrix: Vector, family: Family) -> Fit:
+    outcome, weights = _with_half_answers(design, family)
+    kind = families.Binomial() if family == "logistic" else families.Gaussian()
+    with warnings.catch_warnings(action="ignore"):  # `converged` says the same
+        fit = GLM(outcome, matrix, kind, var_weights=weights).fit()
+    return Fit(fit.params, fit.cov_params(), -fit.deviance / 2, np.zeros(0), fit.converged)
+
+
+def _with_half_answers(design: Design, family: Family) -> tuple[Vector, Vector]:
+    """The outcome and its weights. Separated data get half an answer each way in every cell."""
+    added = np.zeros_like(design.outcome)
+    if _is_separated(design, family):
         # One answer for each coefficient, shared among the cells, is Firth's correction if they
         # are as many.
         cells, cell = distinct_rows(design.matrix)
-        added = design.matrix.shape[1] / len(cells) / np.bincount(cell)[cell]
-        outcome, weights = (outcome + added / 2) / (1 + added), 1 + added
-    fit = _glmm(outcome, design.matrix, [], _KINDS[family], weights=weights)
-    if not fit.converged:
-        raise NoFitError("even an ordinary regression did not converge")
-    residuals = design.outcome - fit.fitted
-    sd = np.full_like(residuals, np.sqrt(fit.dispersion))
-    rows = design.matrix / sd[:, None]
-    if family == "logistic":
-        sd = np.sqrt(fit.fitted * (1 - fit.fitted) * (1 if weights is None else weights))
-        rows = design.matrix * sd[:, None]
-    clustering = None
-    if by:
-        clustering = Clustering(
-            design.groupings, rows, residuals / sd, at_least_plain=at_least_plain
-        )
-    return CrossedFit(design, [], fit, trouble and f"{trouble}, so it is {how}", clustering)
-
-
-def _glmm(
-    outcome: Vector, matrix: Vector, random: Sequence[RandomTerm], kind: str, **settings: Any
-) -> Any:
-    """No name or label of a user's reaches glmm's parser."""
-    columns = {f"x{place}": column for place, column in enumerate(matrix.T[1:])}
-    groups = {f"g{place}": term.codes.astype(str) for place, term in enumerate(random)}
-    parts = [f"(1 | {name})" for name in groups]
-    # Told that a slope is nested in the first grouping, glmm takes time in step with its groups.
-    if len(random) > 1 and not random[0].slope and random[1].grouping == random[0].grouping:
-        place_in_group = pd.Series(random[1].codes).groupby(random[0].codes).rank("dense")
-        groups["g1"], parts[:2] = place_in_group.to_numpy(int).astype(str), ["(1 | g0/g1)"]
-    terms = [*columns, *parts] or ["1"]
-    with warnings.catch_warnings(action="ignore"):  # the fit's flags say the same
-        table = {"y": outcome, **columns, **groups}
-        return glmm.fit(table, f"y ~ {' + '.join(terms)}", kind, **settings)
+        added += design.matrix.shape[1] / len(cells) / np.bincount(cell)[cell]
+    return (design.outcome + added / 2) / (1 + added), 1 + added

@@ -25,27 +25,54 @@ _RANDOM = re.compile(r"\s*\+\s*\(1(?: \+ ([\w:*+ ]+) \|)?\s?\| ([\w:]+)\)")
 Codes = NDArray[np.intp]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grouping:
-    """Such as the items: a sample of those that there might have been."""
+    """Such as the items: a sample of those that there might have been.
+
+    Where a factor lies between the groups, its levels divide them into *sets*. Sets of unequal size
+    must not share a variance: the larger one's spread would be taken for the smaller one's. So they
+    are kept apart. In any other case all the groups are one set.
+    """
 
     name: str
     codes: Codes  # each row's group
     df: int  # the groups, less the coefficients that are constant within each
+    sets: Codes  # each row's set
+    set_names: list[str]  # such as condition2, for the second level. None if there is one set
+
+    @property
+    def size(self) -> int:
+        return int(self.codes.max()) + 1
+
+    @property
+    def set_of_group(self) -> Codes:
+        return np.asarray(self.sets[np.unique(self.codes, return_index=True)[1]])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RandomTerm:
-    """An intercept for each group, or for each level of `slope` within each group."""
+    """An intercept or a slope for each group, or an intercept for each level within each group."""
 
-    grouping: str
-    slope: str | None
-    codes: Codes
-    # Where the slope is ±x, this term with the group's intercept is lme4's uncorrelated slope.
-    symmetric: bool = False
+    grouping: Grouping
+    codes: Codes  # each row's effect
+    values: Vector  # what multiplies it
+    slope: str = ""  # a predictor that is ±x
+    levels: str = ""  # any other factor, whose levels share one variance
+    by_set: bool = False  # whether each set of the grouping has a variance of its own
+
+    @property
+    def variance(self) -> Codes:
+        """Which of the term's variances each row has."""
+        return self.grouping.sets if self.by_set else np.zeros_like(self.codes)
 
     def __str__(self) -> str:
-        return f"{self.grouping}:{self.slope}" if self.slope else self.grouping
+        return ":".join(filter(None, [self.grouping.name, self.slope, self.levels]))
+
+    def in_lme4(self) -> list[str]:
+        where = ":".join(filter(None, [self.grouping.name, self.levels]))
+        names = self.grouping.set_names if self.by_set else [""]
+        predictors = [":".join(filter(None, [name, self.slope])) for name in names]
+        return [f"(0 + {each} | {where})" if each else f"(1 | {where})" for each in predictors]
 
 
 @dataclass(frozen=True)
@@ -66,19 +93,21 @@ class Design:
     def formula(self, random: Sequence[RandomTerm]) -> str:
         """What lme4 is given for the same fit, with factors of two levels coded ∓0.5."""
         parts = [self.fixed]
-        for name in (grouping.name for grouping in self.groupings):
-            own = [term for term in random if term.grouping == name]
-            has_intercept = any(term.slope is None for term in own)
-            joined = [term for term in own if term.symmetric and has_intercept]
-            if joined:
-                parts.append(f"(1 + {' + '.join(str(t.slope) for t in joined)} || {name})")
-            apart = [t for t in own if t.slope and not t.symmetric] if joined else own
-            parts += [f"(1 | {term})" for term in apart]
+        for grouping in self.groupings:
+            own = [part for t in random if t.grouping is grouping for part in t.in_lme4()]
+            slopes = [t.slope for t in random if t.grouping is grouping and t.slope]
+            if slopes and own[0] == f"(1 | {grouping.name})":
+                parts.append(f"(1 + {' + '.join(slopes)} || {grouping.name})")
+                own = [part for part in own[1:] if not part.startswith("(0")]
+            parts += own
         return " + ".join(parts)
 
 
 def read_formula(rows: pd.DataFrame, formula: str) -> Design:
-    """Fixed terms are joined by `+`, `*` and `:`. Random ones are `(1 | g)`, `(1 + x || g)`."""
+    """Fixed terms are joined by `+`, `*` and `:`. Random ones are `(1 | g)`, `(1 + x || g)`.
+
+    The second form also gives each of the grouping's sets its own variances.
+    """
     fixed = _RANDOM.sub("", formula)
     if "(" in fixed:
         raise ValueError(f"cannot read the random terms of {formula!r}")
@@ -86,6 +115,7 @@ def read_formula(rows: pd.DataFrame, formula: str) -> Design:
     blocks = {INTERCEPT: pd.DataFrame({"": 1.0}, rows.index)}
     blocks |= {term: _coded(rows, term) for term in _terms(right)}
     matrix = np.column_stack(list(blocks.values()))
+    factors = rows[[term for term in _terms(right) if ":" not in term]]
 
     groupings, too_few, seen = [], [], set()
     random: list[RandomTerm] = []
@@ -99,11 +129,15 @@ def read_formula(rows: pd.DataFrame, formula: str) -> Design:
         if size < FEWEST_GROUPS or df < 1:
             too_few.append(name)
             continue
-        groupings.append(Grouping(name, codes, int(df)))
-        for term in (RandomTerm(name, None, codes), *_slopes(rows, name, codes, slopes)):
-            repeated = term.codes.max() + 1 < len(rows)
-            if repeated and not any(np.array_equal(term.codes, t.codes) for t in random):
+        groupings.append(Grouping(name, codes, int(df), *_sets(factors, codes)))
+        divisions = [_division(term) for term in random]
+        for term in _random_terms(rows, groupings[-1], slopes):
+            division = _division(term)
+            # With one row to each effect, a term cannot be told from the noise.
+            is_repeated = division.max() + 1 < len(rows)
+            if is_repeated and not any(np.array_equal(division, each) for each in divisions):
                 random.append(term)
+                divisions.append(division)
     columns = [(term, step) for term, block in blocks.items() for step in block.columns]
     values = rows[outcome].to_numpy(float)
     return Design(fixed, values, matrix, columns, groupings, too_few, random)
@@ -130,22 +164,53 @@ def _coded(rows: pd.DataFrame, term: str) -> pd.DataFrame:
 def _steps(column: pd.Series) -> pd.DataFrame:
     if pd.api.types.is_numeric_dtype(column):
         return column.astype(float).to_frame(column.name)
-    codes, levels = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
+    codes, levels = _levels(column)
     # Divided so, a coefficient is the whole difference between neighbours.
     block = sliding_contrasts(pd.Series(codes, column.index), range(len(levels))) / len(levels)
     return block.set_axis([f"{earlier} → {later}" for earlier, later in pairwise(levels)], axis=1)
 
 
-def _slopes(rows: pd.DataFrame, name: str, codes: Codes, slopes: str) -> Iterator[RandomTerm]:
-    groups = pd.Series(codes, rows.index)
+def _levels(column: pd.Series) -> tuple[Codes, pd.Index]:
+    return pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
+
+
+def _sets(factors: pd.DataFrame, groups: Codes) -> tuple[Codes, list[str]]:
+    """Each row's set, and the sets' names, as `Grouping` has them."""
+    firsts = np.unique(groups, return_index=True)[1]
+    levels = {name: _levels(factors[name])[0] for name in factors.columns}
+    between = {name: each for name, each in levels.items() if (each == each[firsts][groups]).all()}
+    if between:
+        cells, of_group, sizes = np.unique(
+            np.column_stack(list(between.values()))[firsts],
+            axis=0,
+            return_inverse=True,
+            return_counts=True,
+        )
+        if 1 < sizes.min() < sizes.max():  # one group shows no spread of its own
+            named = (zip(between, cell + 1, strict=True) for cell in cells)
+            return of_group[groups], [":".join(f"{f}{n}" for f, n in each) for each in named]
+    return np.zeros_like(groups), []
+
+
+def _random_terms(rows: pd.DataFrame, grouping: Grouping, slopes: str) -> Iterator[RandomTerm]:
+    ones, by_set = np.ones(len(rows)), bool(slopes and grouping.set_names)
+    yield RandomTerm(grouping, grouping.codes, ones, by_set=by_set)
     for slope in _terms(slopes):
         block = _coded(rows, slope)
-        values = np.unique(block)
-        symmetric = block.shape[1] == 1 and len(values) == 2 and values.sum() == 0
-        within = _partition([groups, *(c for _, c in block.items())])
+        within = _partition([pd.Series(grouping.codes, rows.index), *(c for _, c in block.items())])
         # Each group that has more than one level adds a cell.
-        if within.max() - codes.max() >= FEWEST_GROUPS:
-            yield RandomTerm(name, slope, within, bool(symmetric))
+        if within.max() + 1 - grouping.size < FEWEST_GROUPS:
+            continue
+        values = np.unique(block)
+        if block.shape[1] == 1 and len(values) == 2 and values.sum() == 0:
+            yield RandomTerm(grouping, grouping.codes, block.to_numpy()[:, 0], slope, by_set=by_set)
+        else:
+            yield RandomTerm(grouping, within, ones, levels=slope, by_set=by_set)
+
+
+def _division(term: RandomTerm) -> Codes:
+    """Which rows get the same from the term."""
+    return np.asarray(pd.factorize(2 * term.codes + (term.values > 0))[0])
 
 
 def _partition(columns: Iterable[pd.Series]) -> Codes:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
+from semprobe.stats.agreement import correlation, same_choice
 from semprobe.stats.bootstrap import Bootstrap
 from semprobe.stats.crossed import NoFitError, fit_clustered
 from semprobe.stats.effects import Result, distinct_scores, effects, outcome_of, random_terms
 from semprobe.stats.formula import read_formula
+from semprobe.stats.length import held_to, per_token, with_length_checked
 from semprobe.stats.preference import share_against_half
 from semprobe.stats.significance import ALPHA
 
@@ -17,14 +19,13 @@ COLUMNS = [
     *("who", "measure", "cue", "term", "n", "estimate", "low", "high", "p", "note"),
     *("df", "formula", "se"),
 ]
-LENGTH_GAP = 0.5  # in tokens, on average, between conditions: from here on it is worth a warning
 _BOOTSTRAP = Bootstrap(seed=2021)
 
 
 def measures(
     items: pd.DataFrame, control: str | None, answers: Mapping[str, pd.DataFrame]
 ) -> pd.DataFrame:
-    """`COLUMNS`, and those by which `effects` places a step. `control` names the second factor.
+    """`COLUMNS`, and those that `effects` and `held_to` add. `control` names the second factor.
 
     `items` are those of a `Design`. `answers` are by who gave them, with their items' columns and
     `row`. People's have `participant`, and `chose_first` or `rating`. A model's have `chose_first`,
@@ -34,18 +35,19 @@ def measures(
     for cue, own_items in items.groupby("cue", sort=False):
         for who, rows in of_cue(own_items, answers).items():
             by_condition = _strict(rows) if "chose_first" in rows else _means(rows)
-            found = [*by_condition, *effects(rows, control)]
+            steps = effects(rows, control)
+            if "logprob" in rows:
+                steps = with_length_checked(steps, rows, control)
+            found = [*by_condition, *steps]
             if own_items["pair"].nunique() > 1:
                 found += _predicted(rows)
             results += [{"who": who, "cue": cue, **result} for result in found]
-    if PEOPLE in answers:
-        sentences = by_sentence(items, answers)
-        for who in sentences.columns.drop(PEOPLE):
-            found = [_correlation(sentences[who], sentences[PEOPLE])]
-            if "chose_first" in answers[who]:
-                found.append(_same_choice(sentences[who], sentences[PEOPLE]))
-            results += [{"who": who, "cue": "", **result} for result in found]
-    table = pd.DataFrame(results).reindex(columns=[*COLUMNS, "tests", "earlier", "later"])
+    for who in answers if PEOPLE in answers else ():
+        if who != PEOPLE:
+            about = {"who": who, "cue": "", "measure": "agreement"}
+            results += [about | result for result in _agreement(answers[who], answers[PEOPLE])]
+    table = pd.DataFrame({"step": (), "part": (), "per_token": None} | each for each in results)
+    table = table.reindex(columns=[*COLUMNS, "tests", "step", "part", "per_token"])
     texts = {name: table[name].astype("str").fillna("") for name in ("note", "formula", "tests")}
     return table.assign(**texts)
 
@@ -89,18 +91,29 @@ def preference(choices: pd.DataFrame) -> Result:
     return found | {"lean": lean["estimate"], "p": lean["p"], "df": lean["df"], "note": fit.note}
 
 
-def mean_outcome(answers: pd.DataFrame) -> Result:
-    """One subject's mean of what is fitted, with an interval for new items and new people."""
+def mean_outcome(answers: pd.DataFrame, *, over: str | None = None) -> Result:
+    """One subject's mean of what is fitted, with an interval for new items and new people.
+
+    Each level of the factor `over` counts equally, however many answers it has.
+    """
     rows, outcome = distinct_scores(answers), outcome_of(answers)
     if outcome == "chose_first":
         return preference(rows)
-    found = {"n": len(rows), "estimate": rows[outcome].mean(), "low": np.nan, "high": np.nan}
+    estimate = rows.groupby(over)[outcome].mean().mean() if over else rows[outcome].mean()
+    found = {"n": len(rows), "estimate": estimate, "low": np.nan, "high": np.nan}
     try:
-        fit = fit_clustered(rows, f"{outcome} ~ 1{random_terms(rows)}")
+        fit = fit_clustered(rows, f"{outcome} ~ {over or 1}{random_terms(rows)}")
     except NoFitError as error:
         return found | {"note": f"no interval: {error}"}
     mean = fit.effect("intercept")
     return found | {name: mean[name] for name in ("low", "high", "se", "df")} | {"note": fit.note}
+
+
+def averaged_over(rows: pd.DataFrame, factor: str) -> str | None:
+    """The other factor, if each level of `factor` has all its levels, so that means compare."""
+    other = "control" if factor == "condition" else "condition"
+    is_crossed = rows[other].nunique() > 1 and pd.crosstab(rows[factor], rows[other]).all(axis=None)
+    return other if is_crossed else None
 
 
 def _in_order(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
@@ -113,8 +126,9 @@ def _in_order(items: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def _means(answers: pd.DataFrame) -> Iterator[Result]:
+    over = averaged_over(answers, "condition")
     for condition, rows in answers.groupby("condition"):
-        yield {"measure": "mean", "term": condition, **mean_outcome(rows)}
+        yield {"measure": "mean", "term": condition, **mean_outcome(rows, over=over)}
 
 
 def _strict(choices: pd.DataFrame) -> Iterator[Result]:
@@ -149,13 +163,11 @@ def _mean(values: pd.Series) -> Result:
     return ends | {"n": len(values), "estimate": values.mean()}
 
 
-def _correlation(model: pd.Series, people: pd.Series) -> Result:
-    r = _BOOTSTRAP.correlation(model, people)
-    note = "it needs three items, and values that vary" if np.isnan(r["estimate"]) else ""
-    return {"measure": "agreement", "term": "correlation", **r, "note": note}
-
-
-def _same_choice(model: pd.Series, people: pd.Series) -> Result:
-    decided = people.notna() & (people != 0.5)
-    same = ((model >= 0.5) == (people > 0.5))[decided].astype(float)
-    return {"measure": "agreement", "term": "same choice", **_mean(same)}
+def _agreement(model: pd.DataFrame, people: pd.DataFrame) -> Iterator[Result]:
+    model = model.set_index("row")
+    found = correlation(model["share" if "share" in model else outcome_of(model)], people)
+    if "logprob" in model:
+        found = held_to(found, correlation(per_token(model), people))
+    yield {"term": "correlation", **found}
+    if "share" in model:
+        yield {"term": "same choice", **same_choice(model["share"], people)}
