@@ -15,7 +15,7 @@ from semprobe.errors import SemprobeError, SemprobeWarning
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = _parser().parse_args(_with_values_joined(sys.argv[1:] if argv is None else argv))
 
     def run() -> int | None:
         # Only now, so that --help does not wait for pandas, nor one command for another's needs.
@@ -42,6 +42,17 @@ def reporting_errors(command: Callable[[], int | None]) -> int:
     except KeyboardInterrupt:
         print("semprobe: stopped; a new run starts from the scores so far", file=sys.stderr)
         return 130
+
+
+def _with_values_joined(words: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--codes -99=NA` or `--scale -3-3` for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] in (["--codes"], ["--scale"]) and re.match(r"-\d", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _show_warning(message: Warning | str, *_where: Any, **_how: Any) -> None:
@@ -179,7 +190,7 @@ def _compare(add: _Add) -> None:
         help="a table with 'sentence' and 'condition' columns, and if you like 'item', 'cue', "
         "'predicted', 'group' and 'unit'",
     )
-    _models(add, "a masked or causal model, such as bert-base or gpt-2")
+    _models(add, "a masked or causal model, such as bert-base or gpt-2", required=False)
     _options(add)
     _scale(add)
     add(
@@ -196,7 +207,20 @@ def _compare(add: _Add) -> None:
         "--codes",
         type=_codes,
         metavar="0=for,1=in",
-        help="what the numbers or keys in those files stand for; separated by commas, or by |",
+        help="what the numbers, keys or statuses in those files stand for, or NA for no answer; "
+        "separated by commas, or by |",
+    )
+    for role, holds in (
+        ("participant", "names the person, or '' if each run or file is one"),
+        ("response", "has the answer"),
+        ("item", "names the item, or '' for none"),
+        ("condition", "has the item's condition, or '' for none"),
+    ):
+        add(f"--{role}-column", metavar="NAME", help=f"the column of those files that {holds}")
+    add(
+        "--question",
+        metavar="WORDS",
+        help="words of the study's question, if people were asked several about a sentence",
     )
     _control(add)
     add(
@@ -248,10 +272,10 @@ def _add_model(add: _Add) -> None:
     _sources(add)
 
 
-def _models(add: _Add, kind: str) -> None:
+def _models(add: _Add, kind: str, *, required: bool = True) -> None:
     add(
         "--model",
-        required=True,
+        required=required,
         action="append",
         metavar="NAME",
         help=f"{kind}: a Hugging Face name or a folder. NAME@REVISION pins a commit, tag or "
@@ -275,7 +299,7 @@ def _scale(add: _Add) -> None:
         "--scale",
         type=_ends,
         metavar="1-7",
-        help="whole sentences are rated on this scale, and need no blank. Below zero: --scale=-3-3",
+        help="whole sentences are rated on this scale, and need no blank. Below zero: -3-3",
     )
 
 

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,9 +16,10 @@ from semprobe.commands.notes import keeping, warn
 from semprobe.commands.output import check_file
 from semprobe.errors import SemprobeError
 from semprobe.files import replacing, writing
+from semprobe.readers.answers.formats import read_response_file
+from semprobe.readers.answers.matcher import match_people
+from semprobe.readers.answers.raw import COLUMN_ROLES, Hints
 from semprobe.readers.design import read_design
-from semprobe.readers.people import match_people
-from semprobe.readers.responses import read_response_file
 from semprobe.readers.tables import read_table
 from semprobe.report.comparison import Comparison
 from semprobe.scoring.inputs import Prompt
@@ -29,9 +31,15 @@ File = str | os.PathLike[str]
 def compare(
     items: pd.DataFrame,
     *,
-    model: str | Sequence[str],
+    model: str | Sequence[str] = (),
     responses: pd.DataFrame | Mapping[str, pd.DataFrame] | File | Iterable[File] | None = None,
     codes: Mapping[str, str] | None = None,
+    participant_column: str | None = None,
+    response_column: str | None = None,
+    item_column: str | None = None,
+    condition_column: str | None = None,
+    question: str = "",
+    encoding: str | None = None,
     options: Sequence[str] = ("for", "in"),
     scale: tuple[int, int] | None = None,
     instruction: str | None = None,
@@ -45,7 +53,10 @@ def compare(
     """Test how each `condition` moves a choice of two options, or a rating, in models and people.
 
     `responses` is a table or several by name, or the paths of files as their programs saved them.
-    `codes` say what their numbers or keys stand for, as in {"0": "for", "1": "in"}.
+    `codes` say what their numbers or keys stand for, as in {"0": "for", "1": "in"}. The four
+    `_column`s name columns of theirs that are not called as usual, or are "" for none. `question`
+    has words of the study's question, if people were asked several. With no `model`, the result is
+    for people alone.
     With a `scale` such as (1, 7), people rated whole sentences. A model then gives each one's
     log-probability or, after an `instruction` and perhaps a `reply_start`, a rating on that scale.
     `control` names a second factor; the default is `unit`, if there is such a column. The result
@@ -53,39 +64,49 @@ def compare(
     the interaction and agreement with people. With `out`, they are also written there as one HTML
     report. Tests treat the items as a sample, and the people too.
     """
-    tables, paths = _tables(responses)
+    tables, paths = _tables(responses, encoding, response_column)
+    if not (model or tables):
+        raise SemprobeError("there is nothing to compare; give a --model, --responses, or both")
     if out is not None:
         out = Path(out).expanduser()
         _check_suffix(out)
         check_file(out, paths)
     asked = _asked(instruction, reply_start, scale)
+    if asked and not model:
+        raise SemprobeError("an instruction is for a model, so give a --model too")
     notes: list[str] = []
     with keeping(notes):
         design = read_design(items, options, control, scale)
         warn(design.notes)
-    answers, exclusions = {}, []
+    answers, account, exclusions, labelled = {}, None, [], {}
     if tables:
-        people = match_people(design, tables, codes)
-        answers[PEOPLE], exclusions = people.choices, people.notes
+        columns = (participant_column, response_column, item_column, condition_column)
+        people = match_people(design, tables, Hints(*columns, question=question, codes=codes or {}))
+        answers[PEOPLE], account, exclusions = people.choices, people.account, people.notes
+        if account.left_out:
+            warn([str(account)])
+        elif progress:
+            print(account, file=sys.stderr)
         warn([*people.notes, *people.private_notes])
-
-    models = Models(model, device=device, cache=cache, progress=progress)
-    answers |= model_answers.answers(models, design, asked, notes)
+    if model:
+        models = Models(model, device=device, cache=cache, progress=progress)
+        answers |= model_answers.answers(models, design, asked, notes)
+        labelled = model_answers.by_label(models)
     answers = {who: rows.join(design.items, on="row") for who, rows in answers.items()}
     results = measures(design.items, design.control, answers)
 
     if out is not None:
         from semprobe.report.page import report  # the charts are slow to import
 
-        labelled = model_answers.by_label(models)
-        page = report(Comparison(design, answers, results, labelled, asked, notes, exclusions))
+        study = Comparison(design, answers, results, labelled, asked, notes, exclusions, account)
+        page = report(study)
         with replacing(out) as draft, writing(out):
             draft.write_text(page, encoding="utf-8")
     return results[COLUMNS]
 
 
 def run(arguments: Namespace) -> None:
-    items = read_table(arguments.file, "sentence")
+    items = read_table(arguments.file, "sentence", encoding=arguments.encoding)
     out = arguments.out or Path(f"{arguments.file.stem}-report.html")
     check_file(out, [arguments.file])
     compare(
@@ -93,7 +114,9 @@ def run(arguments: Namespace) -> None:
         responses=arguments.responses,
         options=given_options(arguments),
         out=out,
-        **given(arguments, "codes", "scale", "instruction", "reply_start", "control"),
+        **given(arguments, "scale", "instruction", "reply_start", "control"),
+        **given(arguments, "codes", "question", "encoding"),
+        **given(arguments, *(f"{role}_column" for role in COLUMN_ROLES)),
         **model_settings(arguments),
     )
     print(f"The report is in {out}", file=sys.stderr)
@@ -101,6 +124,8 @@ def run(arguments: Namespace) -> None:
 
 def _tables(
     responses: pd.DataFrame | Mapping[str, pd.DataFrame] | File | Iterable[File] | None,
+    encoding: str | None,
+    response_column: str | None,
 ) -> tuple[Mapping[str, pd.DataFrame], list[Path]]:
     """By name, with the files that they were read from."""
     if isinstance(responses, pd.DataFrame):
@@ -110,10 +135,10 @@ def _tables(
     names = [responses] if isinstance(responses, str | os.PathLike) else responses or []
     paths = [Path(name).expanduser() for name in names]
     paths = list({path.resolve(): path for path in paths}.values())
-    # A report is passed on, so it names a file's folder only where it must.
     names_differ = len({path.name for path in paths}) == len(paths)
+    read = partial(read_response_file, encoding=encoding, response_column=response_column)
     try:
-        return {p.name if names_differ else str(p): read_response_file(p) for p in paths}, paths
+        return {path.name if names_differ else str(path): read(path) for path in paths}, paths
     except OSError as error:
         raise SemprobeError(f"cannot read {error.filename}: {error.strerror}") from error
 

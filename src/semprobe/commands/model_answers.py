@@ -19,7 +19,8 @@ from semprobe.scoring.rating import MOST_OTHER_REPLIES
 from semprobe.scoring.scale import ScaleMethod
 from semprobe.scoring.scorer import Scorer
 from semprobe.scoring.sentences import BY_TOKEN
-from semprobe.stats.measures import LENGTH_GAP, PEOPLE
+from semprobe.stats.length import LENGTH_GAP
+from semprobe.stats.measures import PEOPLE
 from semprobe.text import Sentence
 
 Answers = dict[str, pd.DataFrame]

@@ -17,6 +17,8 @@ from semprobe.text import Cloze, tidy, tidy_spaces
 MAX_LEVELS = 30
 _PAIRS_NAMED = 5
 _ROLES = ("filler", "practice")
+# By cue and pair of options, and then by condition: "first" or "second".
+_Predictions = dict[tuple[str, str], dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,13 @@ class Design:
             named = ", ".join(pairs[:_PAIRS_NAMED])
             more = f" and {len(pairs) - _PAIRS_NAMED:,} more" if len(pairs) > _PAIRS_NAMED else ""
             other = (
-                "The measure 'predicted' counts each row's predicted option."
-                if items["predicted"].any()
-                else "Add a 'predicted' column to count that option too."
+                "They are so ordered that a condition predicts the same side of each."
+                if is_aligned(items)
+                else "Put options of one kind first, or fill in 'predicted' for each pair."
             )
             notes.append(
                 f"The rows{cue and f' of {cue!r}'} have unlike options: {named}{more}. The first "
-                f"of each pair is counted, so put options of one kind first. {other}"
+                f"of each pair is counted. {other}"
             )
         return notes
 
@@ -67,8 +69,13 @@ def read_design(
     options: Sequence[str],
     control: str | None,
     scale: Sequence[int] | None = None,
+    *,
+    align_pairs: bool = True,
 ) -> Design:
-    """With a `scale`, whole sentences are rated, so they have no options and no predictions."""
+    """With a `scale`, whole sentences are rated, so they have no options and no predictions.
+
+    With `align_pairs`, unlike options change places where the predictions show them to be opposed.
+    """
     if control is None and column(items, "unit"):
         control = "unit"
     control = control or None  # an empty name is no control, whatever the columns
@@ -115,8 +122,21 @@ def read_design(
             raise SemprobeError(f"the input has {count} {what}, and the limit is {MAX_LEVELS}")
     if ends:
         return Design(table.assign(predicted=""), [], control, ends, others)
-    table = table.assign(predicted=_predictions(items, table))
-    return Design(table, [clozes[row] for row in kept], control, None, others)
+    clozes = [clozes[row] for row in kept]
+    turned = _opposed_pairs(_stated_predictions(items, table)) if align_pairs else set()
+    for at, key in enumerate(zip(table["cue"], table["pair"], strict=True)):
+        if key in turned:
+            first, second = clozes[at] = clozes[at][::-1]
+            pair = "|".join(reversed(key[1].split("|")))
+            table.loc[at, ["first", "second", "pair"]] = [first.option, second.option, pair]
+    table = table.assign(predicted=_predictions(_stated_predictions(items, table), table))
+    return Design(table, clozes, control, None, others)
+
+
+def is_aligned(items: pd.DataFrame) -> bool:
+    """Does each condition of a cue predict the same side of all its pairs of options?"""
+    sides = items.groupby("condition")["predicted"].nunique()
+    return bool(items["predicted"].any() and sides.eq(1).all())
 
 
 def which_option(word: str, first: str, second: str) -> str | None:
@@ -173,16 +193,10 @@ def _as_first_spelt(cells: Iterable[str]) -> list[str]:
     return [spellings.setdefault(cell.casefold(), cell) for cell in cells]
 
 
-def _predictions(items: pd.DataFrame, table: pd.DataFrame) -> list[str]:
-    """One filled cell speaks for its condition's rows with the same options.
-
-    It speaks for those with others too, unless the condition's cells are on different sides.
-    """
-    by_pair: dict[tuple[str, str, str], str] = {}
-    by_condition: dict[tuple[str, str], set[str]] = defaultdict(set)
-    keys = list(zip(table["cue"], table["condition"], table["pair"], strict=True))
+def _stated_predictions(items: pd.DataFrame, table: pd.DataFrame) -> _Predictions:
+    stated: _Predictions = {}
     cells = column(items, "predicted") or [""] * len(items)
-    for key, row in zip(keys, table.to_dict("records"), strict=True):
+    for row in table.to_dict("records"):
         number = row["number"]
         cell = cells[number - 1]
         if not cell.strip():
@@ -190,10 +204,43 @@ def _predictions(items: pd.DataFrame, table: pd.DataFrame) -> list[str]:
         side = which_option(cell, row["first"], row["second"])
         if side is None:
             raise row_error(number, row["sentence"], f"the prediction {cell!r} is not an option")
-        if by_pair.setdefault(key, side) != side:
+        if (
+            stated.setdefault((row["cue"], row["pair"]), {}).setdefault(row["condition"], side)
+            != side
+        ):
             raise row_error(
                 number, row["sentence"], f"the condition {row['condition']!r} has two predictions"
             )
-        by_condition[key[:2]].add(side)
+    return stated
+
+
+def _opposed_pairs(stated: _Predictions) -> set[tuple[str, str]]:
+    """Those that predict the other side than their cue's earlier pairs, in every shared condition.
+
+    Counted as they stand, `was|were` and `are|is` would cancel.
+    """
+    opposed, earlier = set(), dict[tuple[str, str], bool]()
+    for (cue, pair), sides in stated.items():
+        is_first = {(cue, condition): side == "first" for condition, side in sides.items()}
+        shared = is_first.keys() & earlier.keys()
+        is_opposed = bool(shared) and all(is_first[key] != earlier[key] for key in shared)
+        if is_opposed:
+            opposed.add((cue, pair))
+        earlier = {key: first != is_opposed for key, first in is_first.items()} | earlier
+    return opposed
+
+
+def _predictions(stated: _Predictions, table: pd.DataFrame) -> list[str]:
+    """One filled cell speaks for its condition's rows with the same options.
+
+    It speaks for those with others too, unless the condition's cells are on different sides.
+    """
+    by_condition = defaultdict(set)
+    for (cue, _), sides in stated.items():
+        for condition, side in sides.items():
+            by_condition[cue, condition].add(side)
     agreed = {key: min(sides) for key, sides in by_condition.items() if len(sides) == 1}
-    return [by_pair.get(key) or agreed.get(key[:2], "") for key in keys]
+    return [
+        stated.get((cue, pair), {}).get(condition) or agreed.get((cue, condition), "")
+        for cue, pair, condition in table[["cue", "pair", "condition"]].itertuples(index=False)
+    ]

@@ -8,16 +8,24 @@ import numpy as np
 import pandas as pd
 
 from semprobe.report import words
-from semprobe.report.cautions import SEPARATED
 from semprobe.report.comparison import Comparison, Cue
-from semprobe.stats.effects import INTERACTION, Result, distinct_scores, outcome_of
+from semprobe.stats.crossed import ORDINARY, SEPARATED
+from semprobe.stats.effects import (
+    BEHIND_THE_SCALE,
+    INTERACTION,
+    Result,
+    distinct_scores,
+    outcome_of,
+)
 from semprobe.stats.formula import FEWEST_GROUPS
-from semprobe.stats.measures import LENGTH_GAP, PEOPLE, group_means
+from semprobe.stats.length import LENGTH_GAP
+from semprobe.stats.measures import PEOPLE, averaged_over, group_means
 from semprobe.stats.significance import ALPHA
 
 PILOT = 10  # fewer people than this say little of how much people differ
 SMALL_LOG_ODDS = 0.5  # from 50% to 62%
 SMALL_PART_OF_SCALE = 1 / 12  # half a point, from 1 to 7
+SMALL_SD = 0.5  # on the scale behind the ratings
 
 
 class Line(NamedTuple):
@@ -48,13 +56,24 @@ def sentence_by_sentence(study: Comparison) -> Iterator[Line]:
         verdict = "does not clearly follow"
         if row["low"] > 0 or row["high"] < 0:
             verdict = "follows" if row["low"] > 0 else "runs against"
-        if study.participants < FEWEST_GROUPS or row["n"] < PILOT:
-            verdict = "has too few answers to be set against"
-        yield Line(
-            f"{row['who']} {verdict} people.",
-            f"The correlation over {words.count(row['n'])} sentences is "
-            f"{words.decimal(row['estimate'])} ({_interval(row)}).",
-        )
+        size = f"The correlation over {words.count(row['n'])} sentences is {_correlation(row)}"
+        if study.participants < FEWEST_GROUPS or row["n"] < PILOT or pd.isna(row["low"]):
+            yield Line(f"{row['who']} has too few answers to be set against people.", f"{size}.")
+        elif other := row["per_token"]:
+            yield _no_verdict(row, f"{size}. Per token it is {_correlation(other)}.")
+        else:
+            yield Line(f"{row['who']} {verdict} people.", f"{size}.")
+
+
+def _correlation(row: Result) -> str:
+    if pd.isna(row["estimate"]):
+        return "not defined"
+    return words.decimal(row["estimate"]) + ("" if pd.isna(row["low"]) else f" ({_interval(row)})")
+
+
+def _no_verdict(row: Result, detail: str) -> Line:
+    why = "its summed and its per-token log-probability disagree, so sentence length decides"
+    return Line(f"No verdict on {row['who']}: {why}.", detail)
 
 
 def _without_fit(cue: Cue) -> Iterator[Line]:
@@ -70,7 +89,8 @@ def _steps(cue: Cue, factor: str) -> Iterator[Passage]:
     order, whose = cue.levels(factor).index, f"{cue.design.control}: " * (factor == "control")
     by_ends: dict[tuple[str, str], dict[str, Result]] = {}
     for row in _records(steps):
-        by_ends.setdefault((row["earlier"], row["later"]), {})[row["who"]] = row
+        ((_, earlier, later),) = row["step"]
+        by_ends.setdefault((earlier, later), {})[row["who"]] = row
     for earlier, later in sorted(by_ends, key=lambda ends: [*map(order, ends)]):
         rows = by_ends[earlier, later]
         lines = [_move(cue, row, rows.get(PEOPLE)) for row in rows.values()]
@@ -85,7 +105,7 @@ def _move(cue: Cue, row: Result, people: Result | None) -> Line:
         verdict = f"{who} moved toward {cue.option('first' if sign > 0 else 'second')}"
     elif who == PEOPLE and _fewest_people(cue, row) < PILOT:
         verdict = "There are too few people to tell which way they move"
-    elif who == PEOPLE and _is_small(cue, row):
+    elif who == PEOPLE and _stand_still(cue, row):
         verdict = "People moved little, if at all"
     else:
         verdict = f"{who} made no clear move"
@@ -95,13 +115,27 @@ def _move(cue: Cue, row: Result, people: Result | None) -> Line:
         other = cue.design.control if row["tests"] == "condition" else "condition"
         verdict += f", but this is an average: the effect depends on {other}"
 
-    before, after = (quantity.show(_mean(rows)) for rows in _sides(cue, row))
-    whose, mean = "Their" if who == PEOPLE else "Its", "" if quantity.is_share else "mean "
-    size = (
-        f"{whose} {mean}{quantity.name} went from {before} to {after}. "
-        f"The step is {_estimate(cue, row)}."
-    )
+    size = f"{_means(cue, row)} The step is {_estimate(cue, row)}."
     return _line(cue, row, people, verdict, size)
+
+
+def _means(cue: Cue, row: Result) -> str:
+    """The means at each end of a step, averaged over the other factor as the step is."""
+    sides, quantity = _sides(cue, row), cue.quantity(row["who"])
+    over = averaged_over(pd.concat(sides), row["tests"])
+    before, after = (
+        np.mean([_mean(cell) for _, cell in rows.groupby(over)]) if over else _mean(rows)
+        for rows in sides
+    )
+    if _sign(cue, row) * (after - before) < 0:
+        return (
+            "The plain means go the other way, since the two levels have unlike items, people or "
+            "settings. The step allows for that."
+        )
+    whose, mean = "Their" if row["who"] == PEOPLE else "Its", "" if quantity.is_share else "mean "
+    change = f"went from {quantity.show(float(before))} to {quantity.show(float(after))}"
+    other = cue.design.control if over == "control" else over
+    return f"{whose} {mean}{quantity.name} {change}{f', on average over {other}' * bool(over)}."
 
 
 def _interaction_tests(cue: Cue) -> dict[str, Result]:
@@ -116,26 +150,46 @@ def _dependence(cue: Cue, row: Result, people: Result | None) -> Line:
         verdict = "There are too few people to tell"
     if sign and _crosses(cue, who):
         verdict += ", and the means cross over"
-    if pd.isna(row["low"]):  # several pairs of steps have no one direction to agree on
+    if not row["step"]:  # several pairs of steps have no one direction to agree on
         return _line(cue, row, None, verdict, f"The test of all steps together has {_p(row)}.")
     earlier, later = cue.answers[who]["control"].cat.categories
     size = f"The step at “{later}”, less the step at “{earlier}”, is {_estimate(cue, row)}."
+    if BEHIND_THE_SCALE in row["note"]:
+        first, second = (words.signed(step) for step in _steps_by_control(cue, who).iloc[-1])
+        size = (
+            f"In points, the step is {first} at “{earlier}” and {second} at “{later}”. But the end "
+            "of a scale squeezes a step, so they are compared on the scale behind the ratings. "
+            f"There the second less the first is {_estimate(cue, row)}. An SD is the standard "
+            "deviation of the noise in one rating."
+        )
     return _line(cue, row, people, verdict, size)
+
+
+def _steps_by_control(cue: Cue, who: str) -> pd.DataFrame:
+    """The differences between neighbouring conditions' means, at each level of the control."""
+    table = cue.cells.query("who == @who").pivot_table("estimate", "condition", "control")
+    levels = (cue.answers[who][factor].cat.categories for factor in ("condition", "control"))
+    return table.loc[*levels].diff().round(9)
 
 
 def _crosses(cue: Cue, who: str) -> bool:
     """Does some step between conditions go up at one level of the control, and down at another?"""
-    table = cue.cells.query("who == @who").pivot_table("estimate", "condition", "control")
-    steps = table.loc[cue.answers[who]["condition"].cat.categories].diff().round(9)
+    steps = _steps_by_control(cue, who)
     return bool(((steps > 0).any(axis=1) & (steps < 0).any(axis=1)).any())
 
 
 def _line(cue: Cue, row: Result, people: Result | None, verdict: str, size: str) -> Line:
     detail = [size, *_cautions(cue, row)]
+    if other := row["per_token"]:
+        found = f"it is {words.signed(other['estimate'])} nats" if row["step"] else "the test has"
+        detail.append(f"Per token {found} ({_p(other)}).")
+        return _no_verdict(row, " ".join(detail))
     if people is not None and row["who"] != PEOPLE:
         # One clear move and one that is not clear are no evidence of a difference.
         if alike := _sign(cue, row) * _sign(cue, people):
             verdict += f". It {'agrees' if alike > 0 else 'disagrees'} with people"
+        elif _sign(cue, row) and _stand_still(cue, people):
+            verdict += ". It moves where people do not"
         else:
             detail.append("Whether it agrees with people is open.")
     return Line(f"{verdict}.", " ".join(detail))
@@ -143,17 +197,21 @@ def _line(cue: Cue, row: Result, people: Result | None, verdict: str, size: str)
 
 def _sign(cue: Cue, row: Result | None) -> int:
     """Of a clear effect, and 0 for any other."""
-    if row is None or not row["p"] < ALPHA:
+    if row is None or row["per_token"] or not row["p"] < ALPHA:
         return 0
     if row["who"] == PEOPLE and _fewest_people(cue, row) < FEWEST_GROUPS:
         return 0
     return 1 if row["estimate"] > 0 else -1
 
 
-def _is_small(cue: Cue, row: Result) -> bool:
-    scale = cue.design.scale
-    small = SMALL_PART_OF_SCALE * (scale[1] - scale[0]) if scale else SMALL_LOG_ODDS
-    return bool(max(-row["low"], row["high"]) < small)
+def _stand_still(cue: Cue, people: Result) -> bool:
+    """Is it clear that people's effect is small, if there is one?"""
+    scale, small = cue.design.scale, SMALL_LOG_ODDS
+    if scale:
+        is_ordinal = BEHIND_THE_SCALE in people["note"]
+        small = SMALL_SD if is_ordinal else SMALL_PART_OF_SCALE * (scale[1] - scale[0])
+    is_small = max(-people["low"], people["high"]) < small
+    return bool(is_small and not _sign(cue, people) and _fewest_people(cue, people) >= PILOT)
 
 
 def _predicted_sign(cue: Cue, row: Result) -> int:
@@ -172,21 +230,26 @@ def _cautions(cue: Cue, row: Result) -> Iterator[str]:
             where = " in one of these conditions" * (fewest < people)
             use = "take this as a pilot" if fewest >= FEWEST_GROUPS else "no test speaks for others"
             yield f"Only {fewest} answered{where}, too few to show how people differ, so {use}."
-        elif not (_sign(cue, row) or _is_small(cue, row) or pd.isna(row["low"])):
+        elif not (_sign(cue, row) or _stand_still(cue, row) or pd.isna(row["low"])):
             yield (
                 f"With {words.count(people)} people and {items}, the study is too small to tell: "
                 "the true value may be anywhere in that interval."
             )
     if few := re.match(r"too few (?:participants and )?((?:items|groups)[a-z ]+)", row["note"]):
         yield f"There are too few {few[1]}."
+    if ORDINARY in row["note"]:
+        why = next(part for part in row["note"].split("; ") if ORDINARY in part).partition(",")[0]
+        nearer = "" if cue.design.scale else " Its log-odds are nearer zero than a mixed model’s."
+        yield f"This is from an ordinary regression, not the mixed model, as {why}.{nearer}"
     if SEPARATED in row["note"]:
         yield "Some condition got only one of the two answers, so read the size as a direction."
     if "tokens" in sides[0] and row["tests"] != INTERACTION:
         gap = sides[1]["tokens"].mean() - sides[0]["tokens"].mean()
         if abs(gap) >= LENGTH_GAP:
+            later = sides[1][row["tests"]].iloc[0]
             length, effect = ("longer", "lowers") if gap > 0 else ("shorter", "raises")
             yield (
-                f"The sentences of “{row['later']}” are on average {abs(gap):.1f} tokens {length}, "
+                f"The sentences of “{later}” are on average {abs(gap):.1f} tokens {length}, "
                 f"which in itself {effect} a log-probability."
             )
 
@@ -196,7 +259,8 @@ def _sides(cue: Cue, row: Result) -> list[pd.DataFrame]:
     rows = distinct_scores(cue.answers[row["who"]])
     if row["tests"] == INTERACTION:
         return [cell for _, cell in rows.groupby(["condition", "control"])]
-    return [rows[rows[row["tests"]] == row[end]] for end in ("earlier", "later")]
+    ((factor, *levels),) = row["step"]
+    return [rows[rows[factor] == level] for level in levels]
 
 
 def _fewest_people(cue: Cue, row: Result) -> int:
@@ -210,8 +274,11 @@ def _mean(rows: pd.DataFrame) -> float:
 
 
 def _estimate(cue: Cue, row: Result) -> str:
-    unit = cue.quantity(row["who"]).unit
-    return f"{words.signed(row['estimate'])} {unit} ({_interval(row)}, {_p(row)})"
+    if np.isinf(row["estimate"]):
+        side = "above" if row["estimate"] > 0 else "below"
+        why = "one cell’s ratings overlap with no other’s"
+        return f"{side} zero by an unknown amount, as {why} ({_p(row)})"
+    return f"{words.signed(row['estimate'])} {cue.unit(row)} ({_interval(row)}, {_p(row)})"
 
 
 def _p(row: Result) -> str:

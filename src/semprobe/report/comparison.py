@@ -1,17 +1,18 @@
 """What a report is made from, and the quantity in which each subject is measured."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
 
+from semprobe.readers.answers.account import Account
 from semprobe.readers.design import Design
 from semprobe.report import words
 from semprobe.scoring.inputs import Prompt
 from semprobe.scoring.models import Model
-from semprobe.stats.effects import outcome_of
-from semprobe.stats.measures import PEOPLE, mean_outcome, of_cue
+from semprobe.stats.effects import BEHIND_THE_SCALE, Result, outcome_of
+from semprobe.stats.measures import PEOPLE, averaged_over, mean_outcome, of_cue
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,10 @@ class Cue:
             "logprob": Quantity("log-probability", "nats"),
         }[outcome_of(self.answers[who])]
 
+    def unit(self, result: Result) -> str:
+        """Of a step or an interaction."""
+        return "SD" if BEHIND_THE_SCALE in result["note"] else self.quantity(result["who"]).unit
+
     def measure(self, name: str) -> pd.DataFrame:
         """Without the rows that say why there is no fit."""
         return self.results[(self.results["measure"] == name) & (self.results["term"] != "")]
@@ -72,8 +77,9 @@ class Cue:
         return pd.DataFrame(
             {"who": who, "quantity": self.quantity(who).name}
             | dict(zip(factors, levels, strict=True))
-            | mean_outcome(rows)
+            | mean_outcome(rows, over=over)
             for who, own in self.answers.items()
+            for over in [None if "control" in factors else averaged_over(own, "condition")]
             for levels, rows in own.groupby(factors)
         )[["who", *factors, "quantity", "estimate", "low", "high"]]
 
@@ -83,10 +89,11 @@ class Comparison:
     design: Design
     answers: Mapping[str, pd.DataFrame]  # as `measures` takes them
     results: pd.DataFrame
-    models: Mapping[str, Model]  # by label
-    asked: Prompt | None  # what stood around each sentence, if models were asked for ratings
-    notes: Sequence[str]  # on the items and the models
-    exclusions: Sequence[str]  # the notes on people's answers
+    models: Mapping[str, Model] = field(default_factory=dict)  # by label
+    asked: Prompt | None = None  # what stood around each sentence, if models were asked for ratings
+    notes: Sequence[str] = ()  # on the items and the models
+    exclusions: Sequence[str] = ()  # the notes on people's answers
+    account: Account | None = None  # of the rows of people's files
 
     @property
     def participants(self) -> int:

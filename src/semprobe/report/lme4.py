@@ -3,12 +3,14 @@
 The script reads only numbers, so no label of a user's is in it, and none has to survive `read.csv`.
 """
 
+import re
 from collections.abc import Iterator
 
 import pandas as pd
 
-from semprobe.report.cautions import SEPARATED, Fit, fits
-from semprobe.report.comparison import Comparison
+from semprobe.report.cautions import Fit, fits
+from semprobe.report.comparison import Comparison, Cue
+from semprobe.stats.crossed import SEPARATED
 from semprobe.stats.measures import PEOPLE
 
 _OPENING = """\
@@ -18,13 +20,12 @@ trials <- read.csv("trials.csv")
 steps <- function(x) {
   x <- factor(x)
   if (nlevels(x) < 3) as.numeric(x) - 1.5 else C(x, MASS::contr.sdif)
-}"""
+}
+coded <- function(rows) transform(rows,
+  condition = steps(condition_number), control = steps(control_number),
+  participant = factor(participant), item = factor(item_number), group = factor(group_number))"""
 # The default tolerance leaves standard errors wrong in the third digit.
 _TIGHT = 'tight <- glmerControl(optimizer = "bobyqa", tolPwrss = 1e-12)'
-_ROWS = """
-rows <- transform(subset(trials, cue_number == {}),
-  condition = steps(condition_number), control = steps(control_number),
-  item = item_number, group = group_number)"""
 _HALF_ANSWERS = """\
 cell <- interaction(rows$condition_number, rows$control_number, drop = TRUE)
 added <- ncol(model.matrix(~ {terms}, rows)) / nlevels(cell) / tabulate(cell)[cell]
@@ -56,17 +57,32 @@ def script(study: Comparison) -> str:
     """Empty if people have no fit."""
     lines = []
     for cue in study.cues:
-        if own := [fit for fit in fits(cue) if fit.who == PEOPLE and fit.formula]:
-            lines += [_ROWS.format(cue.number), *(line for fit in own for line in _fitting(fit))]
+        for fit in fits(cue):
+            if fit.who == PEOPLE and fit.formula:
+                lines += _fitting(cue, fit)
     opening = [_OPENING] if study.design.scale else [_OPENING, _TIGHT]
     return "\n".join([*opening, *lines, ""]) if lines else ""
 
 
-def _fitting(fit: Fit) -> Iterator[str]:
+def _fitting(cue: Cue, fit: Fit) -> Iterator[str]:
     is_linear, is_mixed = fit.formula.startswith("rating"), "|" in fit.formula
-    limit = "" if is_mixed else " The same estimates, but R does not cluster the errors."
-    yield f"# For {' and '.join(fit.tests)}.{limit}"
-    if SEPARATED in fit.note:
+    is_ordinal = fit.formula.startswith("ordered")
+    limit = (
+        "" if is_mixed or is_ordinal else " The same estimates, but R does not cluster the errors."
+    )
+    yield f"\n# For {' and '.join(fit.tests)}.{limit}"
+    wanted = [f"cue_number == {cue.number}"]
+    for factor, *levels in fit.part:
+        numbers = (str(cue.levels(factor).index(level) + 1) for level in levels)
+        wanted.append(f"{factor}_number %in% c({', '.join(numbers)})")
+    yield f"rows <- coded(subset(trials, {' & '.join(wanted)}))"
+    for factor, number in sorted(set(re.findall(r"(condition|control)(\d+)", fit.formula))):
+        yield f"rows${factor}{number} <- 1 * (as.integer(factor(rows${factor}_number)) == {number})"
+    if is_ordinal:
+        # clmm has no `||`.
+        formula = re.sub(r"\(1 \+ (\S+) \|\| (\w+)\)", r"(1 | \2) + (0 + \1 | \2)", fit.formula)
+        yield f'fit <- ordinal::clm{"m" * is_mixed}({formula}, data = rows, link = "probit")'
+    elif SEPARATED in fit.note:
         yield _HALF_ANSWERS.format(terms=fit.formula.partition(" ~ ")[2])
     elif is_linear:
         yield f"fit <- {'lmer' if is_mixed else 'lm'}({fit.formula}, rows)"

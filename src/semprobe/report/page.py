@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 import jinja2
 
+from semprobe.readers.design import is_aligned
 from semprobe.report import cautions, figures, lme4, tables, words
 from semprobe.report.answer import answer, sentence_by_sentence
 from semprobe.report.charts import palette_for
@@ -27,7 +28,7 @@ def report(study: Comparison) -> str:
             "name": cue.name,
             "answer": list(answer(cue)),
             "has_people": PEOPLE in cue.answers,
-            "unlike_options": cue.items["pair"].nunique() > 1,
+            "unlike_options": cue.items["pair"].nunique() > 1 and not is_aligned(cue.items),
             "figures": list(figures.cue_figures(cue, palette)),
             "tables": list(tables.cue_tables(cue)),
             "fits": cautions.fits(cue),
@@ -40,8 +41,8 @@ def report(study: Comparison) -> str:
         script = lme4.script(study)
         people = {
             "lines": list(sentence_by_sentence(study)),
-            "figure": figures.against_people(study, palette),
-            "table": tables.agreement(study),
+            "figure": figures.against_people(study, palette) if study.models else None,
+            "table": tables.agreement(study) if study.models else None,
             "answers": len(study.answers[PEOPLE]),
             "trials": as_csv("trials", lme4.trials(study)),
             "script": script,
@@ -54,6 +55,6 @@ def report(study: Comparison) -> str:
         people=people,
         sentences=tables.sentences(study),
         results=as_csv("results", study.results[COLUMNS]),
-        versions={name: version(name) for name in ("semprobe", "glmm")},
+        version=version("semprobe"),
         resamples=RESAMPLES,
     )

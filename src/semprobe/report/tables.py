@@ -9,11 +9,17 @@ import pandas as pd
 from semprobe.report import words
 from semprobe.report.comparison import Comparison, Cue
 from semprobe.report.files import File, as_csv
+from semprobe.stats.crossed import ORDINARY
 from semprobe.stats.effects import Result
+from semprobe.stats.length import RESTS_ON_LENGTH
 from semprobe.stats.measures import COLUMNS, PEOPLE, by_sentence
 from semprobe.stats.shares import mean_distance
 
 MAX_SENTENCES_SHOWN = 500
+_SD_BEHIND = (
+    " People’s is on the scale behind the ratings, where 1 SD is the standard deviation of the "
+    "noise in one rating."
+)
 Cells = Mapping[str, Callable[[Result], str]]  # by the column's heading
 
 
@@ -30,12 +36,13 @@ class Table:
 def cue_tables(cue: Cue) -> Iterator[Table]:
     first, control = cue.option("first"), cue.design.control
     interactions = cue.measure("interaction")
-    is_joint = interactions["low"].isna()  # a test of several steps at once is a χ²
+    is_joint = interactions["step"].map(len) == 0  # a test of several steps at once is a χ²
     step: Cells = {
-        "Step": lambda row: f"{words.signed(row['estimate'])} {cue.quantity(row['who']).unit}",
+        "Step": lambda row: f"{words.signed(row['estimate'])} {cue.unit(row)}",
         "95% interval": _interval(words.decimal),
         "Test": _test,
         "Answers": _count,
+        "Note": _limit,
     }
     share: Cells = {
         "Share": _estimate(words.percent),
@@ -65,13 +72,17 @@ def cue_tables(cue: Cue) -> Iterator[Table]:
         "interaction": (
             f"Interaction: does a step depend on {control}?",
             f"The step between conditions at the later level of {control}, less that at the "
-            "earlier one. Where this is large, the steps above are averages of unlike effects.",
+            "earlier one. Where this is large, the steps above are averages of unlike effects."
+            + _SD_BEHIND
+            * bool(cue.design.scale and PEOPLE in cue.answers),
             interactions[~is_joint],
             {("Difference" if name == "Step" else name): cell for name, cell in step.items()},
         ),
         "means": (
             "Means: where is each condition?",
-            "The mean of all answers, with an interval that allows for new items or people.",
+            "The mean, with an interval that allows for new items or people."
+            + f" Each level of {control} counts equally, if every condition has them all."
+            * bool(control),
             cue.measure("mean"),
             mean,
         ),
@@ -96,7 +107,7 @@ def cue_tables(cue: Cue) -> Iterator[Table]:
             "grows with the number of items and people, so compare one subject’s factors, and not "
             "people with models.",
             pd.concat([cue.measure("ablation"), interactions[is_joint]]),
-            {"χ²": _estimate(words.decimal), "Test": _test, "Answers": _count},
+            {"χ²": _estimate(words.decimal), "Test": _test, "Answers": _count, "Note": _limit},
         ),
     }
     for stem, (title, caption, rows, cells) in tables.items():
@@ -110,8 +121,8 @@ def agreement(study: Comparison) -> Table:
 
     caption = (
         "The correlation is Pearson’s r over the dots of the figure: 1 is a rising line, and 0 no "
-        "relation. It includes the differences between conditions. Its interval resamples "
-        "sentences, and is too narrow where they are few or alike."
+        "relation. It includes the differences between conditions. Its interval allows for new "
+        "items and new people."
     )
     if not study.design.scale:
         caption += (
@@ -132,11 +143,12 @@ def sentences(study: Comparison) -> Table:
     values = by_sentence(items, study.answers)
     caption = "The share for each sentence’s first option: of people, or of a model’s probability."
     if is_rating:
-        score = study.cues[0].quantity(next(iter(study.models))).name
-        caption = (
-            f"{'People’s mean rating, and e' if PEOPLE in values else 'E'}ach model’s {score}."
+        whose = ["people’s mean rating"] * (PEOPLE in values)
+        whose += [f"each model’s {'rating' if study.asked else 'log-probability'}"] * bool(
+            study.models
         )
-    if PEOPLE in values:
+        caption = f"{', and '.join(whose).capitalize()}."
+    if PEOPLE in values and study.models:
         # Ratings and log-probabilities have no common unit but their own spreads.
         scores = (values - values.mean()) / values.std() if is_rating else values
         values = values.loc[
@@ -175,7 +187,8 @@ def _every_sentence(study: Comparison) -> pd.DataFrame:
 
 
 def _of_results(stem: str, title: str, caption: str, rows: pd.DataFrame, cells: Cells) -> Table:
-    cells = {name: cell for name, cell in cells.items() if name != "Note" or rows["note"].any()}
+    every: list[Any] = rows.to_dict("records")
+    cells = {name: cell for name, cell in cells.items() if name != "Note" or any(map(cell, every))}
     groups = []
     for term, own in rows.groupby("term", sort=False):
         records: list[Any] = own.to_dict("records")
@@ -195,6 +208,13 @@ def _estimate(form: Callable[[float], str]) -> Callable[[Result], str]:
 
 def _interval(form: Callable[[float], str]) -> Callable[[Result], str]:
     return lambda row: "–" if pd.isna(row["low"]) else f"{form(row['low'])} to {form(row['high'])}"
+
+
+def _limit(row: Result) -> str:
+    """What a reader must know before using the number."""
+    if ORDINARY in row["note"]:
+        return "from an ordinary regression"
+    return "rests on sentence length" if RESTS_ON_LENGTH in row["note"] else ""
 
 
 def _test(row: Result) -> str:

@@ -26,7 +26,7 @@ def p_value(p: float) -> str:
 
 
 def signed(value: float) -> str:
-    return f"{value:+z,.2f}".replace("-", "−")
+    return f"{value:+z,.2f}".replace("-", "−").replace("inf", "∞")
 
 
 def term(text: str) -> str:

@@ -13,7 +13,7 @@ from string import Template
 import pandas as pd
 
 from semprobe.errors import SemprobeError
-from semprobe.readers.surveys import FORMAT, FORMAT_COLUMN
+from semprobe.readers.answers.survey import FORMAT, FORMAT_COLUMN
 from semprobe.survey.delivery import Delivery
 from semprobe.survey.folder import write_folder
 from semprobe.survey.words import english_words

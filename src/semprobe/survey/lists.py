@@ -36,7 +36,7 @@ def make_lists(
     """
     if len(items) > MAX_ROWS:
         raise SemprobeError(f"the input has {len(items):,} rows, and the limit is {MAX_ROWS:,}")
-    design = read_design(items, options, control, scale)
+    design = read_design(items, options, control, scale, align_pairs=False)
     table, others = (
         part.set_axis(part["number"] - 1).reindex(columns=[*_SHOWN, "role"], fill_value="")
         for part in (design.items, design.others)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from semprobe.errors import SemprobeError
-from semprobe.readers.qualtrics import is_import_ids
+from semprobe.readers.answers.qualtrics import is_import_ids
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import pandas as pd
 from eventsandkinds.studies.tutorial.design import MODEL, OPTIONS
 from eventsandkinds.study import Given, Needed, Study, Tables
 from semprobe.commands.model_answers import choices_of
+from semprobe.readers.answers.formats import read_response_file
+from semprobe.readers.answers.matcher import match_people
 from semprobe.readers.design import Design, read_design
-from semprobe.readers.people import match_people
-from semprobe.readers.responses import read_response_file
 from semprobe.readers.tables import read_table
 from semprobe.report.comparison import Comparison
 from semprobe.scoring.models import MODELS
@@ -32,7 +32,7 @@ def _collect(given: Given) -> Trials:
 def _analyse(trials: Trials, _needed: Needed) -> Tables:
     design, answers = trials
     results = measures(design.items, None, answers)
-    (cue,) = Comparison(design, answers, results, {}, None, (), ()).cues
+    (cue,) = Comparison(design, answers, results).cues
     means = cue.means.rename(columns={"condition": "term"}).assign(measure="mean")
     shown = pd.concat([means, results[results["measure"] == "ranking"]])
     return {"tutorial_results": shown[["who", "measure", "term", "estimate", "low", "high"]]}

@@ -1,22 +1,15 @@
 """PCIbex's results file, whose columns change from line to line and are named in comments."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 
 import pandas as pd
 
 from semprobe.errors import SemprobeError
-from semprobe.readers.answers import (
-    COPIES,
-    PCIBEX,
-    Answer,
-    Responses,
-    as_table,
-    is_copy,
-    participant_in,
-)
+from semprobe.readers.answers.cells import as_rows, by_person, name_columns
+from semprobe.readers.answers.raw import PCIBEX, About, Answer, Cells, Hints, LeftOut, Run
 from semprobe.readers.tables import heading
 
 # Every line starts with these seven. Their names vary, and a logged column may repeat one.
@@ -28,8 +21,6 @@ _ANSWERING = {"Scale": "Choice", "Selector": "Selection", "DropDown": "Selected"
 _ANSWERING |= {"Key": "PressedKey"}
 _QUESTIONS = ("Controller-Question", "Controller-AcceptabilityJudgment")
 _SENTENCE = "sentence (or sentence md5)"
-
-_Line = dict[str, str]
 
 
 def is_pcibex_text(text: str) -> bool:
@@ -64,26 +55,27 @@ def read_pcibex(text: str) -> tuple[pd.DataFrame, bool]:
     return pd.DataFrame(lines, columns=list(columns), dtype=object).fillna(""), is_cut
 
 
-def from_pcibex(table: pd.DataFrame, seen: set[Hashable]) -> Responses:
-    submissions: dict[tuple[str, str], list[_Line]] = defaultdict(list)
-    for cells in table.to_numpy():
-        line = dict(zip(table.columns, cells, strict=True))
+def from_pcibex(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]:
+    hints.check_columns(table.columns)
+    submissions = defaultdict(list)
+    for line in as_rows(table):
         submissions[line["_received"], line["_address"]].append(line)
-    answers, counts, people = [], Counter[str](), set()
-    for (received, address), lines in submissions.items():
-        events = (address, *((line.get("eventtime"), line.get("value")) for line in lines))
-        # One that was sent twice has two times of receipt. Ibex's own controllers log no other.
-        if is_copy(events if lines[0].get("eventtime") else (received, *events), seen):
-            counts[COPIES] += 1
-            continue
-        # People in one lab may share an address.
-        participant = participant_in(lines) or f"{address} at {received}"
-        if participant in people:
-            counts["[submission repeats|submissions repeat] a name; each name is one person."] += 1
-        people.add(participant)
-        for _, trial in groupby(lines, key=lambda line: line["_order"]):
-            answers += _answers(list(trial), participant)
-    return Responses(as_table(answers), PCIBEX, counts)
+    answers = []
+    for (received, address), submission in submissions.items():
+        for names, lines in by_person(submission, name_columns(table.columns, hints), hints):
+            # One that was sent twice has two times of receipt. Ibex's own controllers log no other.
+            marks = frozenset(
+                (address, *names.values(), *_event(line), line.get("eventtime") or received)
+                for line in lines
+            )
+            run = Run(file, PCIBEX, f"line {lines[0]['_line']}", names, address, marks)
+            for _, trial in groupby(lines, key=lambda line: line["_order"]):
+                answers += _answers(list(trial), run, hints)
+    return answers
+
+
+def _event(line: Cells) -> tuple[str, ...]:
+    return tuple(line.get(name, "") for name in ("_order", "_element", "value", "answer"))
 
 
 def _cells(text: str) -> Iterator[tuple[int, list[str], list[str]]]:
@@ -121,32 +113,43 @@ def _decoded(cell: str) -> str:
     return re.sub("%(2C|0[9AD])", lambda escape: chr(int(escape[1], 16)), cell)
 
 
-def _answers(trial: list[_Line], participant: str) -> list[Answer]:
-    """The last answer to each element of a trial."""
-
-    def told(name: str) -> str:
-        given = (line.get(name, "") for line in trial)
-        return next((cell for cell in given if cell not in ("", "NULL", "undefined")), "")
-
-    item, condition, sentence = told("item"), told("condition"), told("sentence") or told(_SENTENCE)
-    if not item and (item := told("_group")):  # Ibex's own way: [["condition", 3], ...]
-        condition = condition or told("_label")
-    last = {}
+def _answers(trial: list[Cells], run: Run, hints: Hints) -> list[Answer]:
+    """One for each line. Of several answers to one element, the last counts."""
+    about = _about(trial, hints)
+    answers: list[Answer] = []
+    last: dict[str, Answer] = {}
     for line in trial:
         kind = line.get("pennelementtype", "")
-        if kind in _QUESTIONS or _ANSWERING.get(kind, 0) == line.get("parameter"):
-            question, response = f"{kind} {line.get('pennelementname')}", line.get("value", "")
+        is_penn = kind in _QUESTIONS or _ANSWERING.get(kind, 0) == line.get("parameter")
+        question = f"{kind} {line.get('pennelementname')}" if is_penn else f"#{line['_element']}"
+        response = line.get("value" if is_penn else "answer", "")
+        answer = Answer(run, f"line {line['_line']}", response, about, question, line["_order"])
+        if hints.response:  # a logged column is on each line of its trial
+            answer.response, answer.question = line[hints.column("response")], ""
+            is_answer = line is trial[-1]
         else:
-            question, response = line["_element"], line.get("answer", "")
-        if response not in ("", "NULL"):
-            last[question] = Answer(
-                participant,
-                "NA" if line.get("eventtime") == "Never" else response,
-                item or ("" if sentence else told("_label")),
-                condition,
-                sentence or told("question (null if none)"),
-                f"line {line['_line']}",
-                question,
-                is_trial=bool(item or sentence),
-            )
-    return list(last.values())
+            is_answer = is_penn or response not in ("", "NULL")
+            if line.get("eventtime") == "Never":
+                answer.response = ""
+        if not is_answer:
+            answer.left_out = LeftOut.NO_ANSWER
+        else:
+            if question in last:
+                last[question].left_out = LeftOut.CHANGED
+            last[question] = answer
+        answers.append(answer)
+    return answers
+
+
+def _about(trial: list[Cells], hints: Hints) -> About:
+    unset = ("", "NULL", "undefined")
+    told = {name: cell for line in trial[::-1] for name, cell in line.items() if cell not in unset}
+    about = hints.about(told)._replace(shown=told.get("question (null if none)", ""))
+    if not about.sentence and not re.fullmatch("[0-9a-f]*|.{22}==", told.get(_SENTENCE, "")):
+        about = about._replace(sentence=told[_SENTENCE])
+    if about.item:
+        return about
+    if "_group" in told:  # Ibex's own way: [["condition", 3], ...]
+        condition = about.condition or told.get("_label", "")
+        return about._replace(item=told["_group"], condition=condition, is_automatic=True)
+    return about._replace(item=told.get("_label", ""), is_automatic=True)

@@ -1,0 +1,116 @@
+"""What became of every row that was read, and of every run."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from semprobe.readers.answers.participants import name_of
+from semprobe.readers.answers.raw import JSPSYCH, PCIBEX, SURVEY, Answer, LeftOut, Run, quoted
+from semprobe.readers.answers.survey import PASS_MARK
+from semprobe.readers.design import Design
+
+
+@dataclass(frozen=True)
+class Account:
+    """It names no person and no file, so a report may show it."""
+
+    read: int
+    counted: int
+    people: int
+    left_out: Mapping[LeftOut, int]
+    empty: Mapping[str, int]  # by condition
+
+    @property
+    def reasons(self) -> list[tuple[str, int]]:
+        """Each reason in words, with its rows."""
+        by_condition = ", ".join(f"{count:,} in “{name}”" for name, count in self.empty.items())
+        return [
+            (f"{why} ({by_condition})" if why == LeftOut.EMPTY else str(why), count)
+            for why, count in self.left_out.items()
+        ]
+
+    def __str__(self) -> str:
+        read, people = tally(self.read, "[row|rows]"), tally(self.people, "[person|people]")
+        counted = f"Of {read} read, {tally(self.counted, '[is|are]')} counted, from {people}."
+        reasons = "; ".join(f"{count:,} {why}" for why, count in self.reasons)
+        return f"{counted} Left out: {reasons}." if reasons else counted
+
+
+def account_for(
+    design: Design, answers: Sequence[Answer], rows: Mapping[Answer, int], counted: pd.DataFrame
+) -> Account:
+    items = design.items
+    conditions = list((items["cue"] + ": " + items["condition"]).str.removeprefix(": "))
+    empty = Counter(conditions[rows[each]] for each in answers if each.left_out == LeftOut.EMPTY)
+    reasons = Counter(answer.left_out for answer in answers)
+    return Account(
+        read=len(answers),
+        counted=len(counted),
+        people=counted["participant"].nunique(),
+        left_out={why: reasons[why] for why in LeftOut if reasons[why]},
+        empty={name: empty[name] for name in conditions if empty},
+    )
+
+
+def public_notes(
+    design: Design, runs: Sequence[Run], people: Mapping[Run, str], counted: pd.DataFrame
+) -> Iterator[str]:
+    """On who was left out, and on what is counted though it is unusual. They name no one."""
+    in_survey = {name_of(run) for run in runs if run.program == SURVEY}
+    in_survey &= {name_of(run) for run in runs if run.left_out in (None, LeftOut.INATTENTIVE)}
+    if in_survey:  # a methods section gives the rule even if no one fails
+        failed = len(in_survey - {name_of(run) for run in runs if not run.left_out})
+        yield tally(
+            failed,
+            f"of {len(in_survey):,} participants [is|are] left out for passing fewer than "
+            f"{PASS_MARK:.0%} of their attention checks.",
+        )
+    sittings = Counter(people.values())
+    counts = {
+        "[participant has|participants have] several runs or files, which all count.": sum(
+            count > 1 for count in sittings.values()
+        ),
+        "[participant has|participants have] no name, and [is|are] known by [their|each one's] "
+        "run alone.": len({who for run, who in people.items() if not run.names}),
+        "[participant is|participants are] counted with fewer answers than a whole run.": len(
+            {who for run, who in people.items() if run.remark} | _short(people, counted)
+        ),
+        "[answer is|answers are] to a sentence that the participant had seen before, and "
+        "[counts|count] too.": counted.duplicated(["participant", "row"]).sum(),
+    }
+    yield from (tally(count, words) for words, count in counts.items() if count)
+    if unanswered := len(design.items) - counted["row"].nunique():
+        yield f"No one answered {unanswered:,} of the {len(design.items):,} sentences."
+
+
+def private_notes(
+    runs: Sequence[Run], people: Mapping[Run, str], counted: pd.DataFrame
+) -> Iterator[str]:
+    """Who is left out or incomplete, and why: for the terminal, and never for a report."""
+    who, short = defaultdict(list), _short(people, counted)
+    for run in runs:
+        name = quoted(people.get(run) or name_of(run) or str(run))
+        if run.left_out == LeftOut.COPY:
+            continue
+        if run not in people:
+            who[f"Left out, as the run {run.remark or 'has no answer to any item'}"].append(name)
+        elif run.remark or people[run] in short:
+            who[f"Counted, though the run {run.remark or 'has fewer answers than most'}"].append(
+                name
+            )
+    yield from (f"{why}: {', '.join(dict.fromkeys(names))}." for why, names in who.items())
+
+
+def tally(count: int, words: str) -> str:
+    """The count and its words, in which `[run is|runs are]` has a singular and a plural."""
+    return f"{count:,} " + re.sub(r"\[(.*?)\|(.*?)\]", r"\1" if count == 1 else r"\2", words)
+
+
+def _short(people: Mapping[Run, str], counted: pd.DataFrame) -> set[str]:
+    """Those with fewer answers than most, in the programs that do not say who finished."""
+    unsaid = {who for run, who in people.items() if run.program in (JSPSYCH, PCIBEX)}
+    answers = counted.loc[counted["participant"].isin(unsaid), "participant"].value_counts()
+    return set(answers.index[answers < answers.mode().max()])
