@@ -43,9 +43,10 @@ from semprobe.scoring.scorer import Scorer
 from semprobe.scoring.options import FILLED
 
 class Fatal(ScoreCache):
-    def write(self, *arguments):
-        super().write(*arguments)
-        self.write = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+    def write(self, model, method, scores):
+        super().write(model, method, scores)
+        if method == FILLED.name:
+            self.write = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 
 Scorer(resolve({small_model!r}), cache=Fatal()).score({CLOZES!r}, FILLED)
 """

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 import transformers
 from tokenizers.pre_tokenizers import ByteLevel
+from tokenizers.processors import TemplateProcessing
 
 _FOLDERS = tempfile.TemporaryDirectory()
 _SIZES = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
@@ -19,10 +20,14 @@ def kind_of(key):
 
 @cache
 def tiny(key):
-    """The folder of `bert`, `roberta`, `gpt2`, `sentencepiece` or `no-offsets`."""
-    tokenizer = _tokenizer(key)
+    """The folder of `bert`, `roberta`, `gpt2`, `sentencepiece` or `no-offsets`.
+
+    With `two-starts-` before one of the first three, its tokenizer puts two tokens before a text.
+    """
+    base = key.removeprefix("two-starts-")
+    tokenizer = _tokenizer(base) if key == base else _with_two_starts(_tokenizer(base))
     config = transformers.AutoConfig.for_model(
-        "llama" if key in ("sentencepiece", "no-offsets") else key,
+        "llama" if base in ("sentencepiece", "no-offsets") else base,
         vocab_size=len(tokenizer),
         intermediate_size=16,
         initializer_range=0.5,
@@ -54,6 +59,19 @@ def _tokenizer(key):
         return transformers.GPT2Tokenizer(**_merging([*every_byte, "<|endoftext|>"], "Ġ"))
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     return transformers.RobertaTokenizer(**_merging([*special, *every_byte], "Ġ"))
+
+
+def _with_two_starts(tokenizer):
+    """As GLM-4's, which puts [gMASK] and <sop> before a text."""
+    starts, ends = ["[gMASK]", "<sop>"], [tokenizer.sep_token] if tokenizer.sep_token else []
+    tokenizer.add_tokens(starts, special_tokens=True)
+    tokenizer.backend_tokenizer.post_processor = TemplateProcessing(
+        single=[*starts, "$A", *ends],
+        special_tokens=[(each, tokenizer.convert_tokens_to_ids(each)) for each in starts + ends],
+    )
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer.backend_tokenizer, **tokenizer.special_tokens_map
+    )
 
 
 def _merging(pieces, space):

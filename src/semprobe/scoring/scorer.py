@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
+from semprobe.errors import SemprobeError
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.inputs import Tokens, UnscorableError
 from semprobe.scoring.method import Input, Method, Score
-from semprobe.scoring.models import Model, fetch_config
+from semprobe.scoring.models import MODELS, Model, fetch_config
 from semprobe.text import digest_of
 
 if TYPE_CHECKING:
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 _ENCODED_AT_ONCE = 1000
 # From `check` to `score`. Every model checks before any scores, so each keeps only so many.
 _ENCODINGS_KEPT = 20_000
+# The cache's entry for how many tokens a model's tokenizer puts before a text.
+_START_TOKENS = "start-tokens-checked"
 
 
 class Scorer:
@@ -63,7 +67,9 @@ class Scorer:
         Returns how many tokens are scored for each input of each row. That is None where the
         method does not encode as `Tokens`, or the cache says only that the row passed.
         """
-        name = f"{method.name}-checked"
+        if not rows:
+            return []
+        name = f"{self._name_in_cache(method)}-checked"
         digests = [digest_of(*(each.digest for each in row)) for row in rows]
         passed = self._passed.setdefault(name, {})
         wanted: dict[str, Sequence[Input]] = {}
@@ -103,9 +109,12 @@ class Scorer:
         self, inputs: Sequence[Input], method: Method[Input, Score], *, quietly: bool = False
     ) -> list[Score]:
         """One score for each input, saved batch by batch."""
+        if not inputs:
+            return []
+        name = self._name_in_cache(method)
         digests = [each.digest for each in inputs]
         wanted = dict(zip(digests, inputs, strict=True))
-        scores = self._read(method.name, wanted)
+        scores = self._read(name, wanted)
         missing = [digest for digest in wanted if digest not in scores]
         if missing:
             encoded = self.encode([wanted[digest] for digest in missing], method)
@@ -120,7 +129,7 @@ class Scorer:
             ) as bar:
                 for batch in method.compute(loaded, encoded):
                     new = {missing[index]: score for index, score in batch.items()}
-                    self._write(method.name, new)
+                    self._write(name, new)
                     scores |= new
                     self.computed += len(new)
                     bar.update(len(new))
@@ -145,6 +154,22 @@ class Scorer:
         """Free the weights for the next model."""
         self._families.clear()
         self._loaded.clear()
+
+    def _name_in_cache(self, method: Method[Any, Any]) -> str:
+        """The method's own name, unless the tokenizer puts several tokens before a text.
+
+        Under the plain name, a cache may hold such a model's scores after the first token alone.
+        The count is cached too, so that the tokenizer is loaded for it only once.
+        """
+        has_one_at_most = self.model in MODELS.values()
+        if not self._cache or has_one_at_most or method.task not in ("blanks", "words"):
+            return method.name
+        count = self._cache.read(self.model, _START_TOKENS, [""]).get("")
+        if count is None:
+            count = len(self.family(method).checkpoint.leading_tokens)
+            with suppress(SemprobeError):  # a read-only cache still gives its scores
+                self._write(_START_TOKENS, {"": count})
+        return f"{method.name}-after{count}" if count > 1 else method.name
 
     def _read(self, method: str, by_digest: dict[str, Any]) -> dict[str, Any]:
         return self._cache.read(self.model, method, by_digest) if self._cache else {}

@@ -25,7 +25,7 @@ _TREE_COST = 2
 # A tree's mask grows with the square of its size, so a longer text does without.
 _DEEPEST_TREE = 4096
 
-_Numbered = tuple[Ids, int]  # all but the first token are scored; and the input's index
+_Numbered = tuple[Ids, int]  # all but the start tokens are scored; and the input's index
 
 
 class CausalModel(Filler, Replier):
@@ -57,28 +57,28 @@ class CausalModel(Filler, Replier):
             self.predict([(1, 2, 3, 4, 5), (1, 6, 7)])  # tries a tree before the work is divided
 
     def tokenise(self, clozes: Sequence[Cloze]) -> list[Tokens]:
-        """The whole sentence is scored, after one start token."""
+        """The whole sentence is scored, after the start tokens."""
         tokenised = []
         for cloze, found, _ in find_options(self.checkpoint, clozes, add_special_tokens=False):
-            ids = (self._start_token, *found.ids)
-            self.checkpoint.check_fits(cloze, ids)
-            tokenised.append(Tokens(ids, 1, len(ids)))
+            tokens = self._after_start(found.ids)
+            self.checkpoint.check_fits(cloze, tokens.ids)
+            tokenised.append(tokens)
         return tokenised
 
     def tokenise_whole(self, sentences: Sequence[Sentence]) -> list[Tokens]:
         texts = [sentence.text for sentence in sentences]
         encoded = self.checkpoint.tokenise(texts, add_special_tokens=False)["input_ids"]
-        tokenised = []
-        for sentence, ids in zip(sentences, encoded, strict=True):
-            tokens = Tokens((self._start_token, *ids), 1, 1 + len(ids))
-            tokenised.append(checked_whole(self.checkpoint, sentence, tokens))
-        return tokenised
+        return [
+            checked_whole(self.checkpoint, sentence, self._after_start(ids))
+            for sentence, ids in zip(sentences, encoded, strict=True)
+        ]
 
     def tokenise_gap(self, clozes: Sequence[Cloze]) -> list[Tokens]:
         """The space before the blank is left for the next token to bring."""
         texts = [cloze.before.rstrip() for cloze in clozes]
         encoded = self.checkpoint.tokenise(texts, add_special_tokens=False)["input_ids"]
-        return [Tokens((self._start_token, *ids), len(ids) + 1, len(ids) + 2) for ids in encoded]
+        contexts = [(*self._start_tokens, *ids) for ids in encoded]
+        return [Tokens(ids, len(ids), len(ids) + 1) for ids in contexts]
 
     def predict_gaps(self, inputs: Sequence[Tokens]) -> torch.Tensor:
         return self.predict([tokens.ids for tokens in inputs])
@@ -133,14 +133,20 @@ class CausalModel(Filler, Replier):
                 logits = self._head.logits(states)
             return logits.log_softmax(-1).cpu()
 
+    def _after_start(self, text: Sequence[int]) -> Tokens:
+        ids = (*self._start_tokens, *text)
+        return Tokens(ids, len(self._start_tokens), len(ids))
+
     @cached_property
-    def _start_token(self) -> int:
+    def _start_tokens(self) -> Ids:
         """What stands before a text. Where nothing does, texts were parted by the end token."""
         checkpoint, tokenizer = self.checkpoint, self.checkpoint.tokenizer
+        if checkpoint.leading_tokens:
+            return checkpoint.leading_tokens
         named = [tokenizer.bos_token_id, getattr(checkpoint.config, "bos_token_id", None)]
-        for token in (*checkpoint.leading_tokens, *named, tokenizer.eos_token_id):
+        for token in (*named, tokenizer.eos_token_id):
             if token is not None:
-                return int(token)
+                return (int(token),)
         raise SemprobeError(
             f"{checkpoint.name} has no start token, so it gives the first word of a sentence no "
             "probability; use a model such as gpt-2"
@@ -174,7 +180,11 @@ class CausalModel(Filler, Replier):
         rows = self._hardware.tensor([row for path in paths for row in path])
         tokens = self._hardware.tensor([token for ids, _ in piece for token in ids[1:]])
         logprobs = logprobs_at(slices, rows, tokens, kind).cpu().split(list(map(len, paths)), dim=1)
-        return {index: steps.tolist() for (_, index), steps in zip(piece, logprobs, strict=True)}
+        given = len(self._start_tokens) - 1  # predicted, but no part of the text
+        return {
+            index: steps[:, given:].tolist()
+            for (_, index), steps in zip(piece, logprobs, strict=True)
+        }
 
     def _as_tree(
         self, contexts: Sequence[Ids], tree: Tree, kept: Sequence[int]
