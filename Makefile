@@ -14,7 +14,7 @@ SETTINGS = $(FROM) $(if $(filter-out 0,$(FRESH)),--fresh) $(if $(SITE_URL),--sit
 # pip installs semprobe alone. The book is imported from where it is.
 export PYTHONPATH := $(CURDIR)/src$(if $(PYTHONPATH),:$(PYTHONPATH))
 
-.PHONY: render preview record clean test bench lint serve setup firefox
+.PHONY: render preview record clean test bench lint serve setup firefox llama-server
 
 render: setup
 	$(BUILD) render $(SETTINGS)
@@ -48,9 +48,9 @@ serve: setup
 
 setup: .venv/installed $(BIN)/quarto
 
-# For the browser tests.
-firefox: .venv/installed
-	$(BIN)/python scripts/install_firefox.py
+# For the tests of the pages and of an endpoint.
+firefox llama-server: .venv/installed
+	$(BIN)/python scripts/install_for_tests.py $@
 
 .venv/installed: constraints.txt pyproject.toml
 	@$(PYTHON) scripts/check_platform.py

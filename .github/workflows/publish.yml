@@ -53,7 +53,7 @@ jobs:
       - name: Test
         run: |
           command -v chromium || command -v google-chrome
-          make firefox
+          make firefox llama-server
           mkdir "$RUNNER_TEMP/sources"
           cp -r ~/.cache/semprobe/sources/*/* "$RUNNER_TEMP/sources"
           make test SOURCES="$RUNNER_TEMP/sources"
