@@ -97,6 +97,13 @@ def firefox():
 
 
 @pytest.fixture(scope="session")
+def llama_server():
+    folders = os.pathsep.join([str(Path(sys.prefix) / "llama-server/bin"), os.environ["PATH"]])
+    program = shutil.which("llama-server", path=folders)
+    return program or pytest.skip("no llama-server; `make llama-server` installs it")
+
+
+@pytest.fixture(scope="session")
 def base_models(from_hub):
     return {key: from_hub(key) for key in ("bert-base", "roberta-base")}
 

@@ -6,9 +6,13 @@ The site is the one that SITE names, or else one built with neither sources nor 
 import functools
 import os
 import pickle
+import socket
+import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.request import urlopen
 
 import pytest
 from browsing import SITE_URL, Visit
@@ -49,6 +53,31 @@ def serving(handler):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@contextmanager
+def serving_models(command, **environment):
+    """The address of a real server of OpenAI's chat API, once it is ready."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [*command, "--host", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(command, env=os.environ | environment) as server:
+        try:
+            while not answers(f"http://127.0.0.1:{port}/health"):
+                assert server.poll() is None
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.terminate()
+
+
+def answers(url):
+    try:
+        with urlopen(url):
+            return True
+    except OSError:
+        return False
 
 
 def build_with_busy_hosts(project, new_folder):

@@ -1,4 +1,7 @@
-"""Faults of an endpoint, from a mock on loopback. test_small_book.py has a real server."""
+"""Faults of an endpoint, from a mock on loopback.
+
+test_llama_server.py and test_small_book.py have real servers.
+"""
 
 import json
 import threading
@@ -9,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from semprobe.errors import SemprobeError, SemprobeWarning
-from semprobe.scoring.endpoint import Endpoint, EndpointRater
+from semprobe.scoring.endpoint import _SWITCHES_OFF, Endpoint, EndpointRater
 from semprobe.scoring.inputs import Prompt
 from semprobe.scoring.rating import summarise
 from semprobe.scoring.replies import Reply
@@ -35,7 +38,7 @@ class Scripted(BaseHTTPRequestHandler):
         self.server.requests.append(request | {"key": self.headers["Authorization"]})
         script = self.server.script
         usual = completion(*"2" * request.get("n", 1))
-        status, body, *headers = script.pop(0) if script else usual
+        status, body, *headers = script.pop(0) if script else self.server.check(request) or usual
         self.send_response(status)
         self.send_header(
             "Content-Type", "text/html" if isinstance(body, str) else "application/json"
@@ -53,7 +56,7 @@ class Scripted(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
-        server.requests, server.script = [], []
+        server.requests, server.script, server.check = [], [], lambda request: None
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -134,7 +137,7 @@ def test_a_server_that_is_not_there_is_tried_again(dead_url, log_path, waits):
 
 
 def settings(server):
-    others = ("model", "messages", "key")
+    others = ("model", "messages", "key", *_SWITCHES_OFF)
     return [{name: r[name] for name in r if name not in others} for r in server.requests]
 
 
@@ -156,6 +159,79 @@ def test_a_server_that_refuses_top_p_is_asked_without(server, rate):
     with pytest.warns(SemprobeWarning, match="refuses top_p"):
         rate()
     assert settings(server)[1:] == [{"temperature": 1, "n": 3, "max_tokens": 16}] * 2
+
+
+OPENAI_TAKES = {"model", "messages", "n", "temperature", "top_p", "max_tokens"}
+
+
+@pytest.mark.parametrize(
+    "refuse",
+    [
+        lambda names: refusal(400, f"Unrecognized request arguments supplied: {', '.join(names)}"),
+        lambda names: refusal(400, f"Unknown parameter: '{names[0]}'."),
+        lambda names: (422, {"detail": f"Unexpected fields in the request: {set(names)}"}),
+    ],
+)
+@pytest.mark.parametrize("also_takes", [set(), {"top_k"}])
+def test_a_server_is_sent_the_switches_that_it_takes(server, rate, refuse, also_takes):
+    takes = OPENAI_TAKES | also_takes
+    server.check = lambda request: (names := sorted(request.keys() - takes)) and refuse(names)
+    assert list(rate()["mean"]) == [2, 2]
+    assert asked(server)[-2:] == [("first", 3), ("second", 3)]
+    assert server.requests[-1].keys() == takes | {"key"}
+
+
+def test_a_server_that_does_not_say_what_it_refuses_is_sent_no_switch(server, rate):
+    server.check = lambda request: request.keys() - OPENAI_TAKES and refusal(400)
+    assert list(rate()["mean"]) == [2, 2]
+    assert asked(server)[-1] == ("second", 3)
+
+
+def test_top_k_is_turned_off_as_the_server_spells_it(server, rate):
+    server.script = [refusal(400, "top_k must be -1 (disable), or at least 1, got 0.")]
+    rate()
+    assert [request["top_k"] for request in server.requests] == [0, -1, -1]
+
+
+def test_a_later_refusal_turns_no_truncation_on(server, rate):
+    server.script = [completion("1", "1", "1"), refusal(400, "bad min_p"), refusal(400)]
+    with pytest.raises(SemprobeError, match="refused the request"):
+        rate()
+    assert [request["min_p"] for request in server.requests] == [0, 0, 0]
+
+
+def test_ollama_is_said_once_to_ignore_the_switches(server, rate):
+    status, body = completion("1", "1", "1")
+    server.script = [(status, body | {"system_fingerprint": "fp_ollama"})] * 2
+    with pytest.warns(SemprobeWarning, match="Modelfile") as notes:
+        rate()
+    assert len(notes) == 1
+
+
+def test_replies_that_may_be_truncated_are_marked_and_never_added_to(server, rate, log_path):
+    rate()
+    current = log_path.read_text()
+    log_path.write_text(former := current.replace('"format": 2', '"format": 1'))
+    server.requests.clear()
+    with pytest.warns(SemprobeWarning, match="own top_k and min_p"):
+        assert list(rate()["mean"]) == [2, 2]
+    with pytest.raises(SemprobeError, match=r'no reply can be added.*put "format": 2'):
+        rate(samples=4)
+    assert (server.requests, log_path.read_text()) == ([], former)
+    log_path.write_text(current)
+    rate(samples=4)
+    assert asked(server) == [("first", 1), ("second", 1)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_former_replies_of_openai_are_as_good_as_new_ones(log_path):
+    """Only the file is used: nothing is sent."""
+    endpoint = Endpoint("https://api.openai.com/v1", "m", 16)
+    endpoint.log(log_path).add(PROMPTS[0], [Reply("3", "stop", "m")])
+    log_path.write_text(log_path.read_text().replace('"format": 2', '"format": 1'))
+    log = endpoint.log(log_path)
+    log.check_extendable()
+    assert list(log.shares(PROMPTS[:1], 1)[3]) == [1]
 
 
 @pytest.mark.parametrize(
@@ -212,6 +288,7 @@ def test_a_server_that_refuses_n_is_asked_one_at_a_time(server, rate):
     server.script = [refusal(400, "n must be 1")]
     assert list(rate(samples=2)["other"]) == [0, 0]
     assert asked(server) == [("first", 2), *[("first", 1)] * 2, *[("second", 1)] * 2]
+    assert server.requests[-1]["min_p"] == 0
 
 
 def test_a_reply_that_is_no_rating_is_missing_and_never_zero(server, rate):
@@ -243,7 +320,7 @@ def test_the_key_is_sent_and_is_neither_stored_nor_shown(server, rate, log_path)
         ([(200, {"choices": [{"text": "3"}]})], "did not send a chat completion"),
         ([(200, {"error": "busy"})], "did not send a chat completion"),
         ([refusal(404, "no such model")], "no such model"),
-        ([refusal(400, "max_tokens is unsupported")] * 2, "max_tokens is unsupported"),
+        ([refusal(400, "max_tokens is unsupported")] * 3, "max_tokens is unsupported"),
     ],
 )
 def test_a_server_that_cannot_answer_gets_one_line(server, rate, log_path, script, cause):
@@ -278,7 +355,7 @@ def test_a_log_that_an_editor_has_saved_loses_nothing(server, rate, log_path):
     ("old", "new", "cause"),
     [
         ('"model": "m"', '"model": "other"', "holds replies for model 'other'"),
-        ('"format": 1', '"format": 9', "format"),
+        ('"format": 2', '"format": 9', "format"),
         ('"text"', "<<<<", "line 2 .* is damaged"),
     ],
 )

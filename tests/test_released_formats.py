@@ -206,7 +206,8 @@ def test_a_build_finds_every_reply(old):
 
 def test_rate_uses_the_replies_and_asks_for_none(old):
     url, model = WRITTEN.ENDPOINT["url"], WRITTEN.ENDPOINT["model"]
-    rated = semprobe.rate(SENTENCES, model=model, endpoint=url, samples=3, replies=old.added)
+    with pytest.warns(semprobe.SemprobeWarning, match="own top_k and min_p"):
+        rated = semprobe.rate(SENTENCES, model=model, endpoint=url, samples=3, replies=old.added)
     assert rows_of(rated[["rating", "other"]]) == [(2.5, 0.3333), (-2, 0.3333)]
 
 

@@ -4,16 +4,12 @@ The real ones would take hours. The endpoint is a real `transformers serve` on l
 """
 
 import json
-import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
-from urllib.request import urlopen
 
 import generics_files
 import numpy as np
@@ -21,6 +17,7 @@ import pandas as pd
 import pytest
 import telicity_files
 from building import build_store
+from served import serving_models
 
 from eventsandkinds.build.studies import collect
 from eventsandkinds.build.work import Work
@@ -54,27 +51,9 @@ NEW_OPTIONS = "true false finished unfinished certain uncertain most least three
 @pytest.fixture(scope="module")
 def endpoint():
     """It ignores `n`, and loads whichever folder a request names as its model."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
     command = [Path(sys.prefix) / "bin/transformers", "serve", "--dtype", "float32"]
-    command += ["--host", "127.0.0.1", "--port", str(port), "--default-seed", "0"]
-    with subprocess.Popen(command, env=os.environ | {"HF_HUB_OFFLINE": "1"}) as server:
-        try:
-            while not answers(f"http://127.0.0.1:{port}/health"):
-                assert server.poll() is None
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            server.terminate()
-
-
-def answers(url):
-    try:
-        with urlopen(url):
-            return True
-    except OSError:
-        return False
+    with serving_models([*command, "--default-seed", "0"], HF_HUB_OFFLINE="1") as url:
+        yield url
 
 
 @pytest.fixture(scope="module")
@@ -138,9 +117,14 @@ def small(copy_checkout, make_small_model, small_chat_model, endpoint, tmp_path_
 
 
 def test_the_server_samples_the_distribution_that_we_compute(endpoint, small_chat_model, tmp_path):
+    """Whatever the model's own settings for generation are."""
+    own = {"do_sample": False, "top_k": 1, "min_p": 0.9, "repetition_penalty": 5.0}
+    folder = shutil.copytree(small_chat_model, tmp_path / "model")
+    settings = folder / "generation_config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | own))
     prompts, samples = [Prompt("012")], 200
     exact = local_rater(Scorer(resolve(small_chat_model), cache=None).score)(prompts).iloc[0]
-    server = Endpoint(endpoint, small_chat_model, 16)
+    server = Endpoint(endpoint, str(folder), 16)
     sampled = EndpointRater(server, server.log(tmp_path / "log"), samples=samples)(prompts).iloc[0]
     assert exact.sum() > 0.1
     for ours, theirs in [*zip(exact, sampled, strict=True), (exact.sum(), sampled.sum())]:
@@ -168,10 +152,11 @@ def test_a_real_models_sentences_are_kept_and_counted_as_missing(endpoint, from_
     model = MODELS["smollm2-135m"]
     server = Endpoint(endpoint, str(fetch_config(model.name, model.revision).parent), 8)
     prompt = design.prompt("Ice is cold.", "prompted")
-    shares = EndpointRater(server, server.log(tmp_path / "log"), samples=2)([prompt])
-    first, second = server.log(tmp_path / "log").replies[prompt.digest]
-    assert first.text.startswith("The") and second.finish == "length"
-    assert shares.sum(axis=None) == 0
+    shares = EndpointRater(server, server.log(tmp_path / "log"), samples=4)([prompt])
+    replies = server.log(tmp_path / "log").replies[prompt.digest]
+    sentences = [reply for reply in replies if reply.text[:1].isalpha()]
+    assert "length" in [reply.finish for reply in sentences]
+    assert shares.sum(axis=None) <= 1 - len(sentences) / 4
 
 
 def test_a_fresh_build_uses_nothing_stored_and_can_be_recorded(small):
@@ -239,7 +224,7 @@ def test_adding_a_model_again_asks_for_nothing(small):
     assert small.add(*small.served) == 0
     assert log.read_text() == before
     header, *replies = before.splitlines()
-    assert json.loads(header)["format"] == 1
+    assert json.loads(header)["format"] == 2
     assert len(replies) == SAMPLES * (40 + 2 * len(generics_files.ITEMS))
 
 

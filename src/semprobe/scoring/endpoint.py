@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -24,6 +26,35 @@ if TYPE_CHECKING:
 KEY_VARIABLE = "OPENAI_API_KEY"
 MAX_SAMPLES = 100
 _REFUSED_PROMPT = ("content_filter", "content_policy_violation", "invalid_prompt")  # error codes
+
+# Servers cut off rare tokens and penalise those of the prompt, by defaults of their own or of the
+# model. Their switches for that differ, so every server is offered all of them.
+_SWITCHES_OFF: dict[str, Any] = {
+    # Most servers:
+    "top_k": 0,
+    "min_p": 0,
+    "repetition_penalty": 1,
+    "presence_penalty": 0,
+    "frequency_penalty": 0,
+    # llama.cpp, where `samplers` lists the steps that run:
+    "samplers": ["temperature"],
+    "mirostat": 0,
+    "dynatemp_range": 0,
+    # transformers serve:
+    "generation_config": json.dumps(
+        {
+            "do_sample": True,
+            "num_beams": 1,
+            "top_k": 10**9,  # with continuous batching, it takes 0 for 1
+            "min_p": 0.0,
+            "typical_p": 1.0,
+            "epsilon_cutoff": 0.0,
+            "eta_cutoff": 0.0,
+            "repetition_penalty": 1.0,
+            "no_repeat_ngram_size": 0,
+        }
+    ),
+}
 
 
 def check_samples(samples: int) -> None:
@@ -76,6 +107,8 @@ class EndpointRater:
         self._most_per_request = samples
         # A server's own top_p may cut off the rare replies.
         self._settings: dict[str, float] = {"temperature": endpoint.temperature, "top_p": 1}
+        self._switches = dict(_SWITCHES_OFF)  # less those that the server refuses
+        self._answered = False
         if endpoint.max_tokens:
             # The older name goes first: a server that lacks the newer may ignore it in silence.
             self._settings["max_tokens"] = endpoint.max_tokens
@@ -91,6 +124,7 @@ class EndpointRater:
             for prompt in tqdm(prompts, unit=" prompts", disable=not self._progress):
                 # A server that ignores `n` sends one reply at a time.
                 while (lacking := self._samples - len(self._log.replies[prompt.digest])) > 0:
+                    self._log.check_extendable()
                     asked = min(lacking, self._most_per_request)
                     self._log.add(prompt, self._ask(client, prompt, asked))
         return self._log.shares(prompts, self._samples)
@@ -103,6 +137,7 @@ class EndpointRater:
                 model=self._endpoint.model,
                 messages=[{"role": "user", "content": prompt.text}],
                 n=count if count > 1 else openai.omit,
+                extra_body=self._switches,
                 **self._settings,
             )
             replies = [
@@ -123,18 +158,37 @@ class EndpointRater:
             replies = []
         if not replies or not all(isinstance(reply.text, str | None) for reply in replies):
             raise self._failure("did not send a chat completion; its address often ends in /v1")
+        if not self._answered and completion.system_fingerprint == "fp_ollama":
+            message = (
+                "Ollama ignores a request's top_k, min_p and repeat_penalty, so rare ratings are "
+                "cut off unless the model's Modelfile sets them to 0, 0 and 1"
+            )
+            warnings.warn(message, SemprobeWarning, stacklevel=2)
+        self._answered = True
         return replies
 
     def _adapt(self, error: APIError, count: int) -> bool:
         """Change the requests from here on to suit the server; False if nothing is left to try."""
-        if "max_tokens" in self._settings and "max_completion_tokens" in error.message:
+        said = str(error.body)  # `message` lacks what stands under another key, such as `detail`
+        # Once the server has taken the switches, they are not at fault, and stay for every reply.
+        suspects = set() if self._answered else set(self._switches)
+        named = suspects & set(re.findall(r"\w+", said))
+        if "top_k must be -1" in said and self._switches.get("top_k") == 0:
+            self._switches["top_k"] = -1  # how an older vLLM spells "off"
+        elif named:
+            for name in named:
+                del self._switches[name]
+        elif "max_tokens" in self._settings and "max_completion_tokens" in said:
             self._settings["max_completion_tokens"] = self._settings.pop("max_tokens")
-        elif "top_p" in self._settings and "top_p" in str(error.param or error.message):
+        elif "top_p" in self._settings and "top_p" in str(error.param or said):
             del self._settings["top_p"]
             message = f"{self._endpoint.url} refuses top_p, so its own setting holds"
             warnings.warn(message, SemprobeWarning, stacklevel=2)
         elif count > 1:
             self._most_per_request = 1  # some servers refuse `n`
+        elif suspects:  # some do not say what they refuse, so it may not have been `n`
+            self._switches.clear()
+            self._most_per_request = self._samples
         else:
             return False
         return True

@@ -2,20 +2,25 @@
 
 import json
 import os
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pandas as pd
 
-from semprobe.errors import SemprobeError
+from semprobe.errors import SemprobeError, SemprobeWarning
 from semprobe.files import replacing
 from semprobe.scoring.inputs import Prompt
 from semprobe.scoring.rating import SCALE, read_rating
 from semprobe.scoring.thoughts import after_thought
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# It has the same lines, but its replies were drawn with the server's own truncation left on.
+_FORMAT_BEFORE = 1
+_NEVER_TRUNCATED = "api.openai.com"  # it has only top_p, which is 1 unless asked otherwise
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,16 @@ class ReplyLog:
     def __init__(self, path: Path, settings: Mapping[str, object]) -> None:
         self.path = path
         self.replies: dict[str, list[Reply]] = defaultdict(list)
+        self._may_be_truncated = False
         self._header = {"format": FORMAT_VERSION, **settings}
         self._mended: bytes | None = None  # the file as it should be, if its last line is open
         if path.exists():
             self._read()
+
+    def check_extendable(self) -> None:
+        """Raise if new replies would be mixed with ones that were drawn in another way."""
+        if self._may_be_truncated:
+            raise SemprobeError(f"no reply can be added: {self._doubt()}")
 
     def add(self, prompt: Prompt, replies: Sequence[Reply]) -> None:
         if self._mended is not None:
@@ -64,8 +75,17 @@ class ReplyLog:
             raise SemprobeError(
                 f"{self.path} lacks replies to {short} prompts; run `semprobe add-model` again"
             )
+        if self._may_be_truncated:
+            warnings.warn(self._doubt(), SemprobeWarning, stacklevel=2)
         ratings = [[reply.rating for reply in replies] for replies in kept]
         return pd.DataFrame({p: [given.count(p) / samples for given in ratings] for p in SCALE})
+
+    def _doubt(self) -> str:
+        return (
+            f"the replies in {self.path} were drawn with the server's own top_k and min_p, which "
+            "cut off rare ratings. Move that file away to ask again; or, if the server cut off "
+            f'nothing, put "format": {FORMAT_VERSION} in its first line'
+        )
 
     def _read(self) -> None:
         content = self.path.read_bytes()
@@ -89,11 +109,13 @@ class ReplyLog:
                 raise SemprobeError(f"line {number} of {self.path} is damaged") from error
 
     def _check_header(self, header: dict[str, object]) -> None:
-        if header["format"] != FORMAT_VERSION:
+        if header["format"] not in (_FORMAT_BEFORE, FORMAT_VERSION):
             raise SemprobeError(f"{self.path} is in a format that this semprobe does not know")
         for name, value in self._header.items():
-            if header[name] != value:
+            if name != "format" and header[name] != value:
                 raise SemprobeError(
                     f"{self.path} holds replies for {name} {header[name]!r}, not {value!r}; "
                     "use the same settings, or move that file away"
                 )
+        host = urlsplit(str(header["url"])).hostname
+        self._may_be_truncated = header["format"] == _FORMAT_BEFORE and host != _NEVER_TRUNCATED
