@@ -45,7 +45,7 @@ def comparison(people, items=lambda rows: rows, **models):
     for name, scoring in models.items():
         score = pd.Series(scoring(versions), dtype=float)
         own = {"chose_first": score >= 0, "share": expit(score), "log_odds": score}
-        own = {"logprob": score, "tokens": 8 + (versions["condition"] == "b")} if scale else own
+        own = {"logprob": score - 40, "tokens": 8} if scale else own
         answers[name] = pd.DataFrame(own).reset_index(names="row")
     return compared(design, {who: r.join(design.items, on="row") for who, r in answers.items()})
 
@@ -53,7 +53,7 @@ def comparison(people, items=lambda rows: rows, **models):
 def compared(design, answers):
     models = {who: Model(f"made-up/{who}", "0" * 40) for who in answers if who != "People"}
     results = measures(design.items, design.control, answers)
-    return Comparison(design, answers, results, models, None, [], [])
+    return Comparison(design, answers, results, models)
 
 
 @cache
@@ -61,11 +61,15 @@ def for_r(task):
     """A cue for each kind of fit that the script can hold."""
     plain = Study(people=12, items=12, rated=task == "ratings", condition=1, slope_sd=1)
     alike = replace(plain, item_sd=0, participant_sd=0, slope_sd=0)
+    uneven = replace(plain, people=16, in_first=5, first_sd=2, item_sd=0.7, participant_sd=0.7)
     cues = {
         "crossed": replace(plain, people=16, items=16, crossed=True).rows(0),
         "three levels": replace(plain, levels=3).rows(0),
         "groups": replace(plain, within=False).rows(0).assign(group=lambda rows: rows["item"] // 3),
         "ordinary": alike.rows(1),
+        "steep": replace(alike, people=16, slope_sd=2).rows(2),
+        "uneven": replace(uneven, between="people").rows(0),
+        "uneven items": replace(uneven, between="items", crossed=True, items=16).rows(0),
     }
     if task == "choices":
         cues["separated"] = replace(alike, levels=3, condition=12).rows(0)

@@ -1,4 +1,4 @@
-"""The report's trials and script give its fits in lme4. comparisons.py recorded R's output."""
+"""The report's trials and script give its fits in R. comparisons.py recorded R's output."""
 
 import re
 
@@ -9,7 +9,7 @@ from semprobe.report.cautions import fits
 
 KINDS = {
     "choices": {"glmer", "glm", "glm(("},
-    "ratings": {"lmer", "lm"},
+    "ratings": {"lmer", "lm", "ordinal"},
 }
 
 
@@ -29,10 +29,13 @@ def test_the_exported_trials_and_script_give_the_same_fits_in_r(task):
     for (cue, fit), table in zip(ours, tables(recorded.removeprefix(heading(task))), strict=True):
         for term in fit.tests:
             steps = cue.results[cue.results["low"].notna() & (cue.results["tests"] == term)]
+            steps = steps[steps["part"].map(fit.part.__eq__).astype(bool)]
+            if steps.empty:  # the fit of three levels at once, which tests no single step
+                continue
             theirs = list(zip(*(found for name, found in table if name == term), strict=True))
             assert list(steps["estimate"]) == pytest.approx(theirs[0], abs=1e-3)
             if "|" in fit.formula:
                 assert list(steps["se"]) == pytest.approx(theirs[1], abs=1e-3)
-            if "|" in fit.formula and task == "ratings":
+            if "|" in fit.formula and fit.formula.startswith("rating"):
                 assert list(steps["df"]) == pytest.approx(theirs[2], rel=1e-3)
                 assert list(steps["p"]) == pytest.approx(theirs[4], abs=1e-3)

@@ -1,4 +1,4 @@
-"""Crossed mixed models. Every answer here is simulated, and lme4/fit.R gave lme4's values."""
+"""Crossed mixed models. Every answer here is simulated, and lme4/fit.R gave R's values."""
 
 from dataclasses import replace
 from itertools import product
@@ -29,12 +29,13 @@ def step(rows, measure="ranking"):
 
 
 @pytest.mark.parametrize("case", list(CASES.itertuples()), ids=list(CASES["case"]))
-def test_the_printed_formula_gives_the_same_fit_in_lme4(case):
+def test_the_printed_formula_gives_the_same_fit_in_r(case):
     fit = fit_crossed(rows_of(case.data), case.asked, case.family)
     theirs = pd.read_csv(LME4 / "values.csv").query("case == @case.case")
     assert fit.formula == case.fitted
     terms = ["condition", "control", "condition:control"] if "*" in case.asked else ["condition"]
-    ours = pd.DataFrame(found for term in ["intercept", *terms] for _, found in fit.steps(term))
+    terms = terms if case.family == "ordinal" else ["intercept", *terms]
+    ours = pd.DataFrame(found for term in terms for _, found in fit.steps(term))
     assert list(ours["estimate"]) == pytest.approx(list(theirs["estimate"]), abs=1e-3)
     assert list(ours["se"]) == pytest.approx(list(theirs["se"]), abs=1e-3)
     assert fit.without(case.term)["chisq"] == pytest.approx(theirs["chisq"].iloc[0], abs=1e-3)
@@ -79,8 +80,10 @@ def test_a_model_on_other_items_gets_welchs_error():
     )
     found = step(rows)
     assert -found["estimate"] / found["se"] == pytest.approx(test.statistic)
-    # Welch's, for 12 and 4 scores of one variance.
-    assert found["df"] == pytest.approx((1 / 12 + 1 / 4) ** 2 / (1 / 144 / 11 + 1 / 16 / 3))
+    assert [found["df"], found["p"]] == pytest.approx([test.df, test.pvalue])
+    # If the few happen to vary little, they get Welch's for 12 and 4 scores of one variance.
+    rows["log_odds"] /= np.where(rows["condition"] == "b", 100, 1)
+    assert step(rows)["df"] == pytest.approx((1 / 12 + 1 / 4) ** 2 / (1 / 144 / 11 + 1 / 16 / 3))
 
 
 def test_a_condition_with_one_item_borrows_the_others_spread():
@@ -130,9 +133,10 @@ def test_one_answer_from_each_person_gets_wilsons_interval():
 
 def test_a_step_to_a_condition_with_few_items_has_few_degrees_of_freedom():
     rows = Study(within=False, levels=3, items=30).rows(0).query("condition != 'b' or item < 6")
-    found = step(rows.assign(chose_first=rows["chose_first"] | (rows["condition"] == "c")))
-    assert "separated" in found["note"]
-    assert found["df"] < 3
+    rows = rows.assign(chose_first=rows["chose_first"] | (rows["condition"] == "c"))
+    first, second, _ = effects(rows, None)
+    assert ["separated" in each["note"] for each in (first, second)] == [False, True]
+    assert max(first["df"], second["df"]) < 3
 
 
 def two_conditions(people, items, exceptions):

@@ -1,5 +1,5 @@
-# lme4's own fits to the files in this folder, for tests/test_crossed.py. No build needs R.
-#   micromamba create -p DIR -c conda-forge r-base r-lme4 r-lmertest
+# lme4's and ordinal's own fits to the files in this folder, for tests/test_crossed.py. No build needs R.
+#   micromamba create -p DIR -c conda-forge r-base r-lme4 r-lmertest r-ordinal
 #   cd tests/lme4 && DIR/bin/Rscript fit.R
 library(lmerTest)
 
@@ -20,11 +20,17 @@ fit_case <- function(case) {
   rows$control <- steps(rows$control)
   linear <- case$family == "linear"
   fit <- function(formula, reml) {
+    if (case$family == "ordinal") return(ordinal::clmm(formula, data = rows, link = "probit"))
     if (linear) lmer(formula, rows, REML = reml) else glmer(formula, rows, binomial, control = tight)
   }
   formula <- as.formula(case$fitted)
+  if (case$family == "ordinal") {  # clmm has no `||`, and its groups must be factors
+    formula <- as.formula(gsub("\\(1 \\+ (\\S+) \\|\\| (\\w+)\\)", "(1 | \\2) + (0 + \\1 | \\2)", case$fitted))
+    rows <- transform(rows, participant = factor(participant), item = factor(item))
+  }
   full <- fit(formula, TRUE)
   found <- coef(summary(full))
+  found <- found[!grepl("|", rownames(found), fixed = TRUE), ]  # less an ordinal model's thresholds
   without <- update(formula, paste(". ~ . -", case$term))
   data.frame(
     case = case$case,
