@@ -4,6 +4,7 @@ import sys
 import unicodedata
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -12,11 +13,13 @@ import pytest
 from eventsandkinds.studies.telicity.arrays import read_array_pickle
 from eventsandkinds.studies.telicity.qualtrics import read_qualtrics
 from semprobe.errors import SemprobeError, SemprobeWarning
-from semprobe.readers import tables, workbooks
+from semprobe.readers import limits, tables, workbooks
 from semprobe.readers.invisible import stray_character
 from semprobe.readers.items import clozes_by_row, filled_column
 
 pytestmark = pytest.mark.filterwarnings("error::semprobe.SemprobeWarning")
+
+CASES = Path(__file__).parent / "cases" / "text"
 
 
 def read(tmp_path, content):
@@ -47,11 +50,11 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     [
         ("", "no 'sentence' column"),
         ("text\nAna ran ___ it.\n", "no 'sentence' column"),
-        ("id,sentence\n1,Ana ran ___ it.\n2,Bo, sadly, ran ___ it.\n", "row 2 .*must be quoted"),
+        ("id,sentence\n1,Ana ran ___ it.\n2,Bo, sadly, ran ___ it.\n", "line 3 .*must be quoted"),
         ('sentence\n"Ana, ran ___ it."\n"Hi," she said ___ it.\n', "quotation mark"),
         pytest.param("sentence\n" + "a\n" * 200_001, "200,000 rows", id="many rows"),
-        ("sentence\nZoë ran ___ it.\n".encode("utf-16-le"), "not UTF-8, UTF-16 or"),
-        (b"sentence\nA\x81 ran ___ it.\n", "not UTF-8, UTF-16 or"),
+        ('id,sentence\n1,"Ana ran.\n2,Bo sat.\n', "line 2 .*unclosed quotation mark"),
+        ('id\tsentence\n1\t"Ana\nran."\n2\t"Hi," I said.\n', "line 4 .*quotation mark"),
     ],
 )
 def test_a_table_that_cannot_be_read_gets_the_cause(tmp_path, content, cause):
@@ -72,10 +75,55 @@ def test_short_rows_and_unquoted_cells_are_read_where_that_is_unambiguous(tmp_pa
     assert read(tmp_path, content).to_numpy().tolist() == rows
 
 
-def test_windows_1252_is_read_and_a_word_is_shown_since_it_may_be_another_alphabet(tmp_path):
-    with pytest.warns(SemprobeWarning, match="Windows-1252, as in 'Zoë’s'"):
-        table = read(tmp_path, "sentence\nAna took Zoë’s €5 ___ it.\n".encode("cp1252"))
-    assert list(table["sentence"]) == ["Ana took Zoë’s €5 ___ it."]
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ((CASES / "unquoted-comma.csv").read_text(), "line 2 .*' the fence fell.'.*must be quoted"),
+        ("sentence;note\nBo ran.;odd\nAna sat; Bo stood.\n", "line 3 .*';' must be quoted"),
+        ("sentence,note\nLater, Mia swam\nBo ran\n", "line 2 .*seems cut"),
+        ("sentence,a,b\nBo, sadly, ran.\n", "line 2 .*seems cut"),
+        ("sentence,note\nIf so, go.\nIf not, stay.\n", "line 2 .*seems cut"),
+        ("sentence,note\nBo ran 1,000 m.\n", "line 2 .*'000 m.'"),
+        ("sentence,note\nA ran.\nB ran.\nAna sat,then left.\n", "line 4 .*seems cut"),
+        ("sentence,other,note\nA.,B ran.\nA.,C ran.\nA.,If so, go.\n", "line 4 .*seems cut"),
+        ((CASES / "stray-quotes.csv").read_text(), "line 2 .*closes only in line 5.* 4 rows"),
+        ('sentence,item\n"Stop, now.,1\nHe left.",2\n', "line 2 .*closes only in line 3"),
+        ('item\tsentence\n1\t"Stop.\n2\tHe left."\n', "line 2 .*closes only in line 3"),
+        ('item,sentence,note\n1,"Stop.\n2,He left."\n3,A.,odd\n', "closes only in line 3"),
+        ('sentence\n"Stop.\nPlain.\nHe left."\nLast.\n', "line 2 .*closes only in line 4"),
+    ],
+)
+def test_an_unquoted_separator_or_a_stray_quotation_is_refused(tmp_path, content, cause):
+    with pytest.raises(SemprobeError, match=cause):
+        read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("content", "first_row"),
+    [
+        (
+            'id,sentence\n1,"Ana ran, fast.\nBo sat, sadly."\n',
+            ["1", "Ana ran, fast.\nBo sat, sadly."],
+        ),
+        ('sentence\n"Ana ran.\n\nBo sat."\nLast.\n', ["Ana ran.\n\nBo sat."]),
+        ('rt,sentence,x\n5,"<p a=(0,0,0)>\nHi</p>",1\n', ["5", "<p a=(0,0,0)>\nHi</p>", "1"]),
+        ("sentence,note\nAna ran., odd one\nBo sat.,x\n", ["Ana ran.", " odd one"]),
+        (
+            "sentence,next\nThe cat sat on the, mat\nBo ate an, egg\n",
+            ["The cat sat on the", " mat"],
+        ),
+        ('sentence,next\nAna sat," then left."\n', ["Ana sat", " then left."]),
+        (
+            "sentence,Q1,Q2\nA.,Strongly agree, it was fine.\n",
+            ["A.", "Strongly agree", " it was fine."],
+        ),
+        ('id, sentence\n1, "Ana, sadly, ran." \n', ["1", "Ana, sadly, ran."]),
+        ("id,sentence\n1," + "a" * 200_000, ["1", "a" * 200_000]),
+    ],
+    ids=range(9),
+)
+def test_line_breaks_and_spaces_that_are_meant_are_kept(tmp_path, content, first_row):
+    assert list(read(tmp_path, content).iloc[0]) == first_row
 
 
 def workbook(tmp_path, **sheets):
@@ -118,16 +166,21 @@ def read_rows(request, tmp_path):
         ("sentence/item//", "Bo sat ___./a//", "Later/ Mia swam ___ an hour./b/"),
         ("/sentence//item", "0/Bo sat ___.//a", "1/Mia swam ___ an hour/ then slept./b"),
         ("sentence/other/", "A ___./Bo sat./", "B ___./Mia swam/ then slept."),
+        ("sentence/", "Ana ran ___.", "Bo ran ___ 1/000 m."),
     ],
 )
 def test_a_cell_that_was_cut_at_a_separator_is_refused(read_rows, rows):
-    with pytest.raises(SemprobeError, match=r"row 2 .*' (then|Mia).*(be quoted|join the two)"):
+    with pytest.raises(
+        SemprobeError, match=r"(line|row) 3 .*'( then| Mia|000).*(be quoted|join the two)"
+    ):
         read_rows(*rows)
 
 
-@pytest.mark.parametrize("row", ["Bo sat ___./check", "Bo sat ___./ check", "Bo ran ___ 1/000 m."])
+@pytest.mark.parametrize("row", ["Bo sat ___./check", "Bo sat ___./ check"])
 def test_other_text_under_no_name_is_kept_with_a_note(read_rows, row):
-    with pytest.warns(SemprobeWarning, match="row 2 under a column with no name") as caught:
+    with pytest.warns(
+        SemprobeWarning, match="(line|row) 3 .* under a column with no name"
+    ) as caught:
         table = read_rows("sentence/", "Ana ran ___./", row, row)
     assert len(caught) == 1
     assert list(table.iloc[1]) == row.split("/")
@@ -238,7 +291,7 @@ def test_a_workbook_that_cannot_be_read_gets_the_cause(tmp_path):
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     path = tmp_path / "large.csv"
     path.touch()
-    os.truncate(path, tables.MAX_MEGABYTES * 10**6 + 1)
+    os.truncate(path, limits.MAX_MEGABYTES * 10**6 + 1)
     with pytest.raises(SemprobeError, match="over the limit"):
         tables.read_table(path, "sentence")
 

@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 
 from semprobe.errors import SemprobeError
-from semprobe.readers.tables import MAX_MEGABYTES, check_rows, heading, read_text
+from semprobe.readers.decoding import read_text
+from semprobe.readers.limits import check_cells, check_rows
+from semprobe.readers.rows import heading
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
-# As many as a CSV file within its limit can hold.
-_MAX_CELLS = MAX_MEGABYTES * 1_000_000
 _FORM = 'each line must hold one whole object, as in {"id": 1}'
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
 
@@ -26,10 +26,10 @@ class _Typed(float):
         self.spelling = spelling
 
 
-def read_json_lines(path: Path, *text_keys: str) -> pd.DataFrame:
+def read_json_lines(path: Path, *text_keys: str, encoding: str | None = None) -> pd.DataFrame:
     """A column for each key that any line has. Every line must have text under the `text_keys`."""
     # `splitlines` would also split at characters that a JSON string may hold.
-    numbered = enumerate(read_text(path).split("\n"), start=1)
+    numbered = enumerate(read_text(path, encoding).split("\n"), start=1)
     lines = {number: line for number, line in numbered if line.strip()}
     check_rows(path, len(lines))
     rows = []
@@ -71,8 +71,7 @@ def read_json_objects(path: Path, text: str) -> tuple[pd.DataFrame, bool]:
 
 def _table(path: Path, rows: list[dict[str, str]], text_keys: tuple[str, ...]) -> pd.DataFrame:
     keys = list(dict.fromkeys(key for row in rows for key in row)) or list(text_keys)
-    if len(rows) * len(keys) > _MAX_CELLS:
-        raise SemprobeError(f"{path} is over the limit of {_MAX_CELLS:,} cells; split it")
+    check_cells(path, len(rows) * len(keys))
     cells = [[row.get(key, "") for key in keys] for row in rows]
     return pd.DataFrame(cells, columns=keys, dtype=object)
 

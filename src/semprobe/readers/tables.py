@@ -1,41 +1,24 @@
 """A user's table, as a spreadsheet or an editor saved it."""
 
-import io
-import logging
-import re
 import warnings
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Set
 from pathlib import Path
-from typing import Any
 
-import duckdb
 import pandas as pd
-from bs4 import UnicodeDammit
 
 from semprobe.errors import SemprobeError, SemprobeWarning
-from semprobe.readers.invisible import INVISIBLE
+from semprobe.readers.cut_cells import nameless_places, refuse_cut_cells, whole_lines
+from semprobe.readers.decoding import read_text
+from semprobe.readers.delimited import first_names, read_rows
+from semprobe.readers.headers import Part, either, first_header, split_at_headers
+from semprobe.readers.limits import MAX_ROWS, check_cells, check_rows, check_size
+from semprobe.readers.rows import Row, RowError, heading
 
-MAX_MEGABYTES = 50
-MAX_ROWS = 200_000
+__all__ = ["check_rows", "column", "heading", "is_workbook", "read_table", "read_text"]
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
-_SAVE_AS_UTF8 = "save it as UTF-8 (in Excel, as 'CSV UTF-8' or .xlsx)"
-_ACCENTED = re.compile(r"[a-zA-Z]{0,12}[^\x00-\x7f]\S{0,12}")
-# DuckDB finds the separator of a file whose rows are equally long, as a spreadsheet's are. Rows
-# typed by hand may stop short, and some programs quote nothing between tabs.
-_DIALECTS: tuple[dict[str, Any], ...] = (
-    {},
-    *({"sep": sep, "null_padding": True, "parallel": False} for sep in ",;\t"),
-    {"sep": "\t", "quotechar": "", "escapechar": ""},
-)
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `read_text` says what it could not read
-
-
-def heading(column: object) -> str:
-    """A column's name, less the case, spaces and invisible characters that do not matter."""
-    return INVISIBLE.sub("", str(column)).strip().lower()
 
 
 def column(table: pd.DataFrame, name: str) -> list[str] | None:
@@ -48,167 +31,118 @@ def column(table: pd.DataFrame, name: str) -> list[str] | None:
     return ["" if pd.isna(cell) else str(cell) for cell in table.iloc[:, places[0]]]
 
 
-def read_table(path: Path, *key_columns: str, text: str | None = None) -> pd.DataFrame:
-    """Read a CSV, TSV or xlsx file with every cell as typed, and empty rows left out.
-
-    The header is the first row that names one of the `key_columns`, if there are any; anything
-    above it is a title. `text` stands for the file's, where the caller has read that already.
-    """
-    if is_workbook(path):
-        table = _from_workbook(path, key_columns)
-    else:
-        table = _from_text(path, read_text(path) if text is None else text, key_columns)
-    check_rows(path, len(table))
-    _check_nameless(path, table, key_columns)
-    return table
-
-
 def is_workbook(path: Path) -> bool:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise SemprobeError(f"{path} is not in a format that semprobe reads; save it as .xlsx")
     return path.suffix.lower() in WORKBOOKS
 
 
-def read_text(path: Path) -> str:
-    """As its byte-order mark says, else as UTF-8, else as Excel on Windows saves it."""
-    _check_size(path)
-    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
-    text = decoded.unicode_markup or ""
-    if "\0" in text[:2] or (text and decoded.contains_replacement_characters):
-        raise SemprobeError(
-            f"{path} is damaged, or is not UTF-8, UTF-16 or Windows-1252 text; {_SAVE_AS_UTF8}"
-        )
-    # Nothing in a file tells Windows-1252 from the code page of another alphabet.
-    if decoded.original_encoding == "cp1252" and (word := _ACCENTED.search(text)):
-        note = (
-            f"{path} is read as Windows-1252, as in {word[0]!r}; if that is wrong, {_SAVE_AS_UTF8}"
-        )
-        warnings.warn(note, SemprobeWarning, stacklevel=3)
-    return re.sub(r"\r\n?", "\n", text)
+def read_table(
+    path: Path, *key_columns: str, encoding: str | None = None, text: str | None = None
+) -> pd.DataFrame:
+    """Read a CSV, TSV or xlsx file with every cell as typed, and empty rows left out.
+
+    The header is the first row that names one of the `key_columns`, or the first row if there
+    are none. Tables that were joined end to end become one, with the columns of them all.
+    `text` stands for the file's, where the caller has read that already.
+    """
+    keys = set(key_columns)
+    try:
+        if is_workbook(path):
+            parts = _from_workbook(path, keys)
+        else:
+            parts = _from_text(path, read_text(path, encoding) if text is None else text, keys)
+        check_rows(path, sum(len(part.rows) for part in parts))
+        for part in parts:
+            refuse_cut_cells(part, keys)
+        table = _joined(path, parts)
+    except RowError as error:
+        raise SemprobeError(f"{path}: {error}") from error
+    _note_nameless(path, parts)
+    return table
 
 
-def check_rows(path: Path, rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise SemprobeError(f"{path} is over the limit of {MAX_ROWS:,} rows; split it")
+def _from_text(path: Path, text: str, keys: Set[str]) -> list[Part]:
+    keys = keys or first_names(text)
+    most = MAX_ROWS * 5 // 4  # with room for titles and headers
+    rows = read_rows(text, keys, max_rows=most)
+    if len(rows) >= most:
+        check_rows(path, len(rows))
+    if not (parts := split_at_headers(rows, keys)):
+        raise SemprobeError(f"{path} has no {either(keys) or 'named'} column")
+    return [whole_lines(part) for part in parts]
 
 
-def _check_size(path: Path) -> None:
-    if path.stat().st_size > MAX_MEGABYTES * 1e6:
-        raise SemprobeError(f"{path} is over the limit of {MAX_MEGABYTES} MB; split it")
-
-
-def _from_workbook(path: Path, keys: Collection[str]) -> pd.DataFrame:
+def _from_workbook(path: Path, keys: Set[str]) -> list[Part]:
     from semprobe.readers.workbooks import merged_notes, read_sheets  # openpyxl is slow to import
 
-    _check_size(path)
+    check_size(path)
     sheets = read_sheets(path, max_rows=MAX_ROWS)
-    headed = {name: _from_header(sheet.cells, keys) for name, sheet in sheets.items()}
-    found = {name: cells for name, cells in headed.items() if cells is not None}
+    keys = keys or {
+        name for each in sheets.values() for row in each.rows[:1] for name in row.headings
+    } - {""}
+    found = {
+        name: each for name, each in sheets.items() if first_header(each.rows, keys) is not None
+    }
     if len(found) > 1:
         raise SemprobeError(
-            f"{path} has a {_either(keys)} column on several sheets "
+            f"{path} has a {either(keys)} column on several sheets "
             f"({', '.join(map(repr, found))}); save the one that you mean as a file of its own"
         )
     if not found:
-        raise SemprobeError(f"{path} has no {_either(keys)} column on any sheet")
-    name, cells = found.popitem()
-    for note in merged_notes(sheets[name], from_row=cells.index[0]):
+        raise SemprobeError(f"{path} has no {either(keys) or 'named'} column on any sheet")
+    [sheet] = found.values()
+    parts = split_at_headers(sheet.rows, keys)
+    used = {row.number for part in parts for row in (part.header, *part.rows)}
+    for note in merged_notes(sheet, used):
         warnings.warn(f"{path} {note}", SemprobeWarning, stacklevel=3)
-    return _named(cells)
+    return parts
 
 
-def _from_text(path: Path, text: str, keys: Collection[str]) -> pd.DataFrame:
-    # DuckDB would count a line of spaces as a row with too few cells.
-    text = re.sub(r"(?m)^ +$", "", text)
-    problem = None
-    for dialect in _DIALECTS:
-        try:
-            cells = _from_header(_read_cells(text, dialect), keys)
-        except duckdb.Error:
-            problem = problem or "cannot be read: look for a stray or unclosed quotation mark"
-            continue
-        # With no tab in it, a file's quotation marks cannot be told from its text.
-        if cells is None or ("quotechar" in dialect and len(cells.columns) == 1):
-            continue
-        table = _named(cells)
-        last_named = max(at for at, name in enumerate(table.columns) if heading(name))
-        overflows = _is_filled(table.iloc[:, last_named + 1 :]).any(axis=1)
-        if not dialect or not overflows.any():
-            return table
-        problem = (
-            f"has more cells in row {overflows.argmax() + 1} than in its header: a cell that "
-            f"holds a {dialect['sep']!r} must be quoted, as a spreadsheet does"
-        )
-    raise SemprobeError(f"{path} {problem or f'has no {_either(keys)} column'}")
+def _joined(path: Path, parts: list[Part]) -> pd.DataFrame:
+    """One table of all the parts, whose columns are matched by heading."""
+    parts = [part for part in parts if part.rows] or parts[:1]
+    _refuse_unequal_repeats([part.header for part in parts])
+    places = [_places_by_heading(part) for part in parts]
+    spellings: dict[tuple[str, int], str] = {}
+    for part, own in zip(parts, places, strict=True):
+        for name, place in own.items():
+            spellings.setdefault(name, part.header.cells[place])
+    check_cells(path, len(spellings) * sum(len(part.rows) for part in parts))
+    cells = []
+    for part, own in zip(parts, places, strict=True):
+        order = [own.get(name) for name in spellings]
+        cells += [["" if at is None else row.cell(at) for at in order] for row in part.rows]
+    return pd.DataFrame(cells, columns=list(spellings.values()), dtype=object)
 
 
-def _read_cells(text: str, dialect: dict[str, Any]) -> pd.DataFrame:
-    # Left to guess, DuckDB may take apostrophes for quotes and # for comments.
-    settings: dict[str, Any] = {"quotechar": '"', "escapechar": '"', "comment": ""} | dialect
-    with duckdb.connect() as database:
-        cells: pd.DataFrame = database.read_csv(
-            io.StringIO(text), header=False, all_varchar=True, sample_size=-1, **settings
-        ).df()
-    return cells
+def _places_by_heading(part: Part) -> dict[tuple[str, int], int]:
+    """Where each column that is not empty stands. Those of one heading are numbered from 1."""
+    seen, places = Counter[str](), {}
+    for place, name in enumerate(part.header.headings):
+        if name or any(row.cell(place) for row in part.rows):
+            seen[name] += 1
+            places[name, seen[name]] = place
+    return places
 
 
-def _from_header(cells: pd.DataFrame, keys: Collection[str]) -> pd.DataFrame | None:
-    cells = cells.astype(object).fillna("")
-    cells = cells[_is_filled(cells).any(axis=1)]
-    rows = enumerate(cells.itertuples(index=False, name=None))
-    headers = (at for at, row in rows if not keys or any(heading(cell) in keys for cell in row))
-    if (header := next(headers, None)) is None:
-        return None
-    cells = cells.iloc[header:]
-    return cells.loc[:, cells.ne("").any()]
-
-
-def _named(cells: pd.DataFrame) -> pd.DataFrame:
-    return cells.iloc[1:].set_axis(list(cells.iloc[0]), axis=1).reset_index(drop=True)
-
-
-def _is_filled(cells: pd.DataFrame) -> pd.DataFrame:
-    return cells.map(str.strip).ne("")
-
-
-def _check_nameless(path: Path, table: pd.DataFrame, keys: Collection[str]) -> None:
-    """Text under no name may be a remark, or the rest of a cell that was cut at a separator."""
-    names = [heading(name) for name in table.columns]
-    nameless = [at for at, name in enumerate(names) if not name]
-    if nameless[:1] == [0] and all(map(str.isdigit, table.iloc[:, 0])):
-        del nameless[0]  # row numbers, as pandas and R write them
-    rows = table[_is_filled(table.iloc[:, nameless]).any(axis=1)]
-    # Where the header has a space after a separator, one in a row is no sign of a cut.
-    joints = [at for at, name in enumerate(table.columns[1:]) if not re.match(r" +\S", name)]
-    note = None
-    for index, *cells in rows.itertuples(name=None):
-        last = max(at for at in nameless if cells[at].strip())
-        found = f"{path} has text in row {index + 1} under a column with no name"
-        note = note or f"{found} ({cells[last][:50]!r}), and it is not used"
-        # A cut moves every later cell to the right, so it may be anywhere before that text.
-        for at in joints:
-            if at < last and _is_cut(cells[at], cells[at + 1], is_key=names[at] in keys):
-                raise SemprobeError(
-                    f"{found}, and {cells[at + 1][:50]!r} seems cut from the cell before it: "
-                    f"{_how_to_join(path)}. If it was not cut, name the column"
+def _refuse_unequal_repeats(headers: list[Row]) -> None:
+    """Columns that share a heading are matched by their order, which needs as many in each part."""
+    counts: dict[str, int] = {}
+    for header in headers:
+        for name, count in Counter(filter(None, header.headings)).items():
+            if counts.setdefault(name, count) != count:
+                raise header.error(
+                    f"and an earlier header differ in how many columns are named {name!r}; "
+                    "give each column its own name, or save each table as its own file"
                 )
-    if note:
-        note += f". If it was cut from a cell, {_how_to_join(path)}; if not, name the column"
-        warnings.warn(note, SemprobeWarning, stacklevel=3)
 
 
-def _how_to_join(path: Path) -> str:
-    if path.suffix.lower() in WORKBOOKS:
-        return "join the two cells"
-    return "that cell holds a separator and must be quoted, as a spreadsheet does"
-
-
-def _is_cut(cell: str, following: str, *, is_key: bool) -> bool:
-    """Running text stops short of its end, and goes on after the space that follows a comma."""
-    is_text = is_key or " " in cell.strip()
-    has_ended = re.search(r"[.!?…]\W*$", cell[-10:])
-    return is_text and not has_ended and re.match(r" +\S", following) is not None
-
-
-def _either(keys: Collection[str]) -> str:
-    return " or ".join(map(repr, keys))
+def _note_nameless(path: Path, parts: list[Part]) -> None:
+    for part in parts:
+        for place in nameless_places(part):
+            if row := next((row for row in part.rows if row.cell(place).strip()), None):
+                cause = f"has {row.cells[place][:50]!r} under a column with no name"
+                note = f"{path}: {row.describe(cause)}, and it is not used"
+                warnings.warn(note, SemprobeWarning, stacklevel=3)
+                return

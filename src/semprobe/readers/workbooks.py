@@ -5,6 +5,7 @@ import warnings
 import zipfile
 import zlib
 from bisect import bisect_right
+from collections.abc import Set
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
-import pandas as pd
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from semprobe.errors import SemprobeError
+from semprobe.readers.rows import Row
 
 MAX_UNPACKED_MEGABYTES = 200
 MAX_COLUMNS = 2000
@@ -26,7 +27,7 @@ _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)"""
 
 @dataclass(frozen=True)
 class Sheet:
-    cells: pd.DataFrame  # the filled rows, by their numbers in the sheet
+    rows: list[Row]  # those that are filled
     merged: list[CellRange]  # those that hold a value
 
 
@@ -55,9 +56,9 @@ def read_sheets(path: Path, *, max_rows: int) -> dict[str, Sheet]:
         ) from error
 
 
-def merged_notes(sheet: Sheet, *, from_row: int) -> list[str]:
-    """What became of the merged cells in a table, which a title above it is no part of."""
-    merged = [cells for cells in sheet.merged if cells.max_row >= from_row]
+def merged_notes(sheet: Sheet, rows: Set[int]) -> list[str]:
+    """What became of the merged cells in the `rows` of a table, which a title is no part of."""
+    merged = [cells for cells in sheet.merged if cells.min_row in rows or cells.max_row in rows]
     down = [cells for cells in merged if cells.max_row > cells.min_row]
     across = [cells for cells in merged if cells.max_col > cells.min_col]
     return [
@@ -82,7 +83,12 @@ def _read_sheet(sheet: Any, name: str, max_rows: int) -> Sheet:
         if len(rows) > max_rows + 100:  # with room for a title and a header
             raise SemprobeError(f"{name} is over the limit of {max_rows:,} rows; split it")
     merged = _fill_merged(sheet, rows)
-    return Sheet(pd.DataFrame(list(rows.values()), index=list(rows), dtype=object), merged)
+    width = max(map(len, rows.values()), default=0)
+    padded = (
+        Row(number, [cell or "" for cell in cells] + [""] * (width - len(cells)))
+        for number, cells in rows.items()
+    )
+    return Sheet([row for row in padded if row.filled], merged)
 
 
 def _fill_merged(sheet: Any, rows: dict[int, list[str | None]]) -> list[CellRange]:
