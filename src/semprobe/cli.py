@@ -72,6 +72,8 @@ def _parser() -> argparse.ArgumentParser:
             name, help=summary, description=description, allow_abbrev=False
         )
         describe(command.add_argument)
+        if name != "add-model":  # which reads no file
+            _encoding(command.add_argument)
     return parser
 
 
@@ -301,6 +303,14 @@ def _control(add: _Add) -> None:
         "--control",
         metavar="COLUMN",
         help="a second factor, or '' for none (default: 'unit', if any)",
+    )
+
+
+def _encoding(add: _Add) -> None:
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="of the text files that are not Unicode, such as cp1251 (default: detected)",
     )
 
 

@@ -149,7 +149,8 @@ def run(arguments: Namespace) -> None:
     if _is_sentence(arguments.file):
         items, inputs = pd.DataFrame({"sentence": [arguments.file]}), []
     else:
-        items, inputs = read_table(Path(arguments.file), "sentence"), [Path(arguments.file)]
+        path = Path(arguments.file)
+        items, inputs = read_table(path, "sentence", encoding=arguments.encoding), [path]
     check_destination(arguments.out, inputs)
     scores = choose(
         items,

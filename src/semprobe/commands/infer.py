@@ -54,6 +54,6 @@ def infer(
 
 
 def run(arguments: Namespace) -> None:
-    items = read_table(arguments.file, "premise")
+    items = read_table(arguments.file, "premise", encoding=arguments.encoding)
     check_destination(arguments.out, [arguments.file])
     write_table(infer(items, **model_settings(arguments)), arguments.out)

@@ -110,7 +110,7 @@ def _accuracies(model: str, correct: list[bool], groups: Mapping[str, list[str]]
 
 def run(arguments: Namespace) -> None:
     read = read_json_lines if arguments.file.suffix.lower() in JSON_LINES else read_table
-    items = read(arguments.file, *_SENTENCES)
+    items = read(arguments.file, *_SENTENCES, encoding=arguments.encoding)
     check_destination(arguments.out, [arguments.file])
     settings = given(arguments, "by", "original_pll") | model_settings(arguments)
     write_table(pairs(items, **settings), arguments.out)

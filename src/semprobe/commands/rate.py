@@ -88,7 +88,7 @@ def rate(
 
 
 def run(arguments: Namespace) -> None:
-    items = read_table(arguments.file, "sentence")
+    items = read_table(arguments.file, "sentence", encoding=arguments.encoding)
     check_destination(arguments.out, [arguments.file])
     names = "instruction", "reply_start", "endpoint", "samples", "max_tokens", "replies"
     write_table(rate(items, **given(arguments, *names), **model_settings(arguments)), arguments.out)

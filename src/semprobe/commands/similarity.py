@@ -65,14 +65,15 @@ def similarity(
 
 
 def run(arguments: Namespace) -> None:
-    items, own = read_table(arguments.file, "property"), arguments.corpus
+    own, encoding = arguments.corpus, arguments.encoding
+    items = read_table(arguments.file, "property", encoding=encoding)
     check_destination(arguments.out, filter(None, [arguments.file, own]))
     if own is None:
         corpus = book_corpus(arguments.sources)
     elif own.suffix.lower() in _TABLE_SUFFIXES:
-        corpus = required_column(read_table(own, "sentence"), "sentence")
+        corpus = required_column(read_table(own, "sentence", encoding=encoding), "sentence")
     else:
-        corpus = read_text(own).splitlines()
+        corpus = read_text(own, encoding).splitlines()
     settings = given(arguments, "layer", "k") | model_settings(arguments)
     write_table(similarity(items, corpus=corpus, **settings), arguments.out)
 

@@ -114,7 +114,7 @@ def _bits(logprob: float) -> float:
 
 
 def run(arguments: Namespace) -> None:
-    items = read_table(arguments.file, *KEY_COLUMNS)
+    items = read_table(arguments.file, *KEY_COLUMNS, encoding=arguments.encoding)
     check_destination(arguments.out, [arguments.file])
     settings = given(arguments, "by_region", "trailing_space") | model_settings(arguments)
     write_table(surprisal(items, **settings), arguments.out)

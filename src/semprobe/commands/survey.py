@@ -15,9 +15,13 @@ from semprobe.survey.words import TEMPLATE, english_words, read_words
 def run(arguments: Namespace) -> None:
     scale = arguments.scale
     delivery = Delivery(**given(arguments, "post", "datapipe", "completion"))
-    items = read_table(arguments.file, "sentence")
-    consent = read_text(arguments.consent) if arguments.consent else ""
-    words = read_words(arguments.words, rating=bool(scale)) if arguments.words else english_words()
+    items = read_table(arguments.file, "sentence", encoding=arguments.encoding)
+    consent = read_text(arguments.consent, arguments.encoding) if arguments.consent else ""
+    words = (
+        read_words(arguments.words, rating=bool(scale), encoding=arguments.encoding)
+        if arguments.words
+        else english_words()
+    )
     options = given_options(arguments)
     lists = make_lists(items, options=options, control=arguments.control, scale=scale)
     out = arguments.out or Path(f"{arguments.file.stem}-survey")

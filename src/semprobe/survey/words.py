@@ -24,10 +24,10 @@ def english_words() -> dict[str, str]:
     return tomllib.loads(template.read_text(encoding="utf-8"))
 
 
-def read_words(path: Path, *, rating: bool) -> dict[str, str]:
+def read_words(path: Path, *, rating: bool, encoding: str | None = None) -> dict[str, str]:
     english = english_words()
     try:
-        own = tomllib.loads(read_text(path))
+        own = tomllib.loads(read_text(path, encoding))
     except tomllib.TOMLDecodeError as error:
         raise SemprobeError(f'{path} must have lines such as start = "Start": {error}') from error
     for name, text in own.items():
