@@ -66,10 +66,10 @@ def for_r(task):
         "crossed": replace(plain, people=16, items=16, crossed=True).rows(0),
         "three levels": replace(plain, levels=3).rows(0),
         "groups": replace(plain, within=False).rows(0).assign(group=lambda rows: rows["item"] // 3),
-        "ordinary": alike.rows(1),
+        "ordinary": alike.rows(1).assign(participant=0, item=0, group=0),
         "steep": replace(alike, people=16, slope_sd=2).rows(2),
         "uneven": replace(uneven, between="people").rows(0),
-        "uneven items": replace(uneven, between="items", crossed=True, items=16).rows(0),
+        "uneven items": replace(uneven, between="items", crossed=plain.rated, items=16).rows(0),
     }
     if task == "choices":
         cues["separated"] = replace(alike, levels=3, condition=12).rows(0)

@@ -1,5 +1,6 @@
 """`semprobe compare`. Every response here is simulated."""
 
+import base64
 import re
 import shutil
 from itertools import product
@@ -16,7 +17,7 @@ from eventsandkinds.store.results import read_results
 from eventsandkinds.studies.telicity import design
 from eventsandkinds.studies.telicity.people import read_people
 from eventsandkinds.studies.telicity.source import SOURCE
-from semprobe.readers.responses import read_response_file
+from semprobe.readers.answers.formats import read_response_file
 from semprobe.scoring.models import resolve
 
 ITEMS = pd.DataFrame(
@@ -132,17 +133,20 @@ def test_item_names_that_differ_by_case_are_one_item(model):
     pd.testing.assert_frame_equal(mixed, same)
 
 
-def test_unlike_options_are_named_and_the_predicted_one_is_counted(model, tmp_path):
+def test_unlike_options_are_lined_up_by_their_predictions(model, tmp_path):
     items = ITEMS.assign(options=["for|in", "on|a"] * 20, predicted="")
     items.loc[[0, 1, 20, 21], "predicted"] = ["for", "a", "in", "on"]
     right = pd.Series(["for", "a"] * 10 + ["in", "on"] * 10, ITEMS["item"])
     answers, out = TIDY.assign(response=TIDY["item"].map(right)), tmp_path / "r.html"
-    with pytest.warns(semprobe.SemprobeWarning, match=r"for\|in, on\|a\. The first of each"):
+    with pytest.warns(semprobe.SemprobeWarning, match=r"for\|in, a\|on\. The first of each"):
         found = semprobe.compare(items, model=model, responses=answers, out=out)
-    assert list(rows_of(found, "People", "strict")["estimate"]) == [0.5, 0.5]
+    assert list(rows_of(found, "People", "strict")["estimate"]) == [1, 0]
     predicted = rows_of(found, "People", "predicted")
     assert predicted[["estimate", "note"]].to_numpy().tolist() == [[1, "as predicted"]] * 2
-    assert all(text in out.read_text() for text in ("for|in, on|a", "opposite moves cancel"))
+    assert "opposite moves cancel" not in out.read_text()
+    with pytest.warns(semprobe.SemprobeWarning, match=r"for\|in, on\|a\..*fill in 'predicted'"):
+        semprobe.compare(items.assign(predicted=""), responses=answers, out=out)
+    assert "opposite moves cancel" in out.read_text()
 
 
 def test_the_report_names_the_revision(model, tmp_path):
@@ -205,7 +209,7 @@ def test_agreement_is_item_by_item(results, model):
     ],
 )
 def test_a_qualtrics_export_gives_what_a_tidy_table_does(results, model, responses):
-    with pytest.warns(semprobe.SemprobeWarning, match="1 previews|'Survey Preview': 'R_test'"):
+    with pytest.warns(semprobe.SemprobeWarning, match="41 previews|'Survey Preview': 'R_test'"):
         found = semprobe.compare(ITEMS, model=model, responses=responses)
     pd.testing.assert_frame_equal(found, results, atol=1e-4)
 
@@ -217,7 +221,7 @@ def test_an_item_in_several_conditions_is_found_by_both(model):
     found = semprobe.compare(sets, model=model, responses=answers)
     expected = TIDY.merge(ITEMS).query("condition == 'bare'")["response"].eq("for").mean()
     assert rows_of(found, "People", "strict")["estimate"]["bare"] == pytest.approx(expected)
-    with pytest.raises(semprobe.SemprobeError, match="row 1 fits rows 1 and 21"):
+    with pytest.raises(semprobe.SemprobeError, match="of responses fits rows 1 and 21"):
         semprobe.compare(sets, model=model, responses=answers.drop(columns="condition"))
 
 
@@ -230,7 +234,9 @@ def test_the_order_and_case_of_the_options_do_not_invert_a_row(results, model):
 def test_a_filler_with_an_items_name_is_not_counted_for_it(results, model):
     answers = TIDY.merge(ITEMS[["item", "condition"]])
     answers = pd.concat([answers, answers[:5].assign(condition="filler")])
-    with pytest.warns(semprobe.SemprobeWarning, match="5 answers fit no item"):
+    with pytest.warns(
+        semprobe.SemprobeWarning, match="5 unlike their item|its condition is 'filler'"
+    ):
         found = semprobe.compare(ITEMS, model=model, responses=answers)
     pd.testing.assert_frame_equal(found, results, atol=1e-4)
 
@@ -250,8 +256,30 @@ def test_python_takes_files_as_the_command_does(results, model, tmp_path):
         semprobe.compare(ITEMS, model=model, responses=[path, tmp_path / "none"])
 
 
+def test_people_alone_get_what_they_get_beside_a_model(results, tmp_path):
+    alone = semprobe.compare(ITEMS, responses=TIDY, out=tmp_path / "r.html")
+    pd.testing.assert_frame_equal(alone, results.query("who == 'People'"))
+    assert "Agreement" not in (tmp_path / "r.html").read_text()
+    with pytest.raises(semprobe.SemprobeError, match="nothing to compare"):
+        semprobe.compare(ITEMS)
+
+
+def test_no_name_of_a_file_or_a_person_reaches_the_report(tmp_path):
+    for name, own in TIDY.replace({"item": {"q0": "other"}}).groupby("participant"):
+        text = own.assign(remark="Zoë").to_csv(index=False)
+        (tmp_path / f"secret-{name}.csv").write_bytes(text[:-9].encode("cp1252"))
+    with pytest.warns(semprobe.SemprobeWarning) as caught:
+        semprobe.compare(ITEMS, responses=tmp_path.glob("*.csv"), out=tmp_path / "r.html")
+    assert "secret-R_3" in str([str(each.message) for each in caught])
+    report = (tmp_path / "r.html").read_text()
+    carried = [base64.b64decode(each) for each in re.findall('text/csv;base64,(.*?)"', report)]
+    assert carried
+    assert not re.search("secret|R_3", re.sub('base64,.*?"', "", report) + str(carried))
+    assert "Of 480 rows read, 456 are counted, from 12 people" in report
+
+
 def test_names_that_two_files_share_are_reported(model):
-    with pytest.warns(semprobe.SemprobeWarning, match="12 participant names are in several"):
+    with pytest.warns(semprobe.SemprobeWarning, match="12 participants' answers come in several"):
         semprobe.compare(ITEMS, model=model, responses={"a": TIDY[:240], "b": TIDY[240:]})
 
 
@@ -260,7 +288,7 @@ def test_answers_to_no_item_and_items_with_no_answer_are_reported(model):
     with pytest.warns(semprobe.SemprobeWarning) as caught:
         semprobe.compare(ITEMS, model=model, responses=answers)
     assert [str(warning.message) for warning in caught] == [
-        "responses: 12 answers fit no item and are left out, such as those to 'filler'.",
+        "Of 480 rows read, 468 are counted, from 12 people. Left out: 12 about no item.",
         "No one answered 1 of the 40 sentences.",
     ]
 
@@ -274,7 +302,7 @@ def test_answers_to_no_item_and_items_with_no_answer_are_reported(model):
         (ITEMS.assign(predicted="on"), None, "row 1 .*not an option"),
         (ITEMS.assign(predicted=["for", "in"] * 20), None, "row 2 .*two predictions"),
         (ITEMS.assign(condition=range(40)), None, "limit is 30"),
-        (ITEMS, TIDY.assign(response=1), "row 1 has the answer '1'.*choice text"),
+        (ITEMS, TIDY.assign(response=1), "row 1 of responses has the answer '1'.*choice text"),
         (ITEMS, TIDY.assign(item="other"), "no answer is to any of the items"),
         (ITEMS, TIDY.drop(columns="participant"), "'participant'"),
     ],
@@ -318,8 +346,8 @@ def test_the_authors_exports_give_the_books_results_for_people(real_sources, che
     book = recorded["telicity_coefficients"].query(wanted)["log_odds"].dropna()
     ours = rows_of(found, "People", "ranking")["estimate"]
     assert len(book) == 5
-    # The paper's fit has no slopes and no items, and so its steps are a little smaller.
-    assert sorted(ours) == pytest.approx(sorted(book), abs=0.1)
+    # The paper's fit has all levels at once, no slopes and no items, so its steps differ a little.
+    assert sorted(ours) == pytest.approx(sorted(book), abs=0.15)
     means = recorded["telicity_means"].query(
         "subject == 'human' and test == 'novel' and cue == 'np'"
     )

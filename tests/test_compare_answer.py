@@ -103,8 +103,41 @@ def test_an_average_over_an_interaction_is_called_one(condition, crosses):
     ]
 
 
-def test_a_log_probability_that_falls_with_length_says_so():
-    study = comparison(replace(STRONG, rated=True).rows(0), down=moving(-3))
+def longer_in_b(study, who):
+    scores = study.answers[who]
+    scores = scores.assign(tokens=scores["tokens"] + scores["condition"].eq("b"))
+    return compared(study.design, {**study.answers, who: scores})
+
+
+@pytest.mark.parametrize("step", [-5, -3, 0])
+def test_no_verdict_rests_on_length(step):
+    """A token costs 5 nats, so the sum falls or stays while the mean per token stays or rises."""
+    study = longer_in_b(comparison(replace(STRONG, rated=True).rows(0), m=moving(step)), "m")
+    _, model = said(study)["From “a” to “b”"]
+    assert model.verdict.startswith("No verdict on m: its summed and its per-token")
+    assert "Per token it is" in model.detail
+    assert "agree" not in model.detail
+    assert "no verdict" in study.cues[0].measure("ranking")["note"].iloc[1]
+    (correlation,) = sentence_by_sentence(study)
+    assert correlation.verdict.startswith("No verdict")
+
+
+def test_a_model_that_moves_where_people_clearly_do_not_is_said_to():
+    rows = replace(STRONG, condition=0, people=30, rated=True).rows(0)
+    people, model, still = said(comparison(rows, m=moving(3), n=moving(0)))["From “a” to “b”"]
+    assert people.verdict == "People moved little, if at all."
+    assert model.verdict == "m’s log-probability rose. It moves where people do not."
+    assert ["is open" in line.detail for line in (model, still)] == [False, True]
+
+
+def test_a_number_from_the_last_resort_says_so():
+    by_item = STRONG.rows(0).assign(chose_first=lambda rows: rows["item"] % 3 == 0)
+    (people,) = said(comparison(by_item))["From “a” to “b”"]
+    assert "from an ordinary regression, not the mixed model, as the answers are" in people.detail
+
+
+def test_a_log_probability_that_falls_by_more_than_length_has_its_verdict():
+    study = longer_in_b(comparison(replace(STRONG, rated=True).rows(0), down=moving(-12)), "down")
     people, model = said(study)["From “a” to “b”"]
     assert people.verdict == "People’s rating rose."
     assert model.verdict == "down’s log-probability fell. It disagrees with people."
@@ -123,7 +156,7 @@ def test_a_step_over_a_level_that_no_one_answered_is_not_set_against_a_models():
 
 
 def test_every_note_on_a_fit_is_explained():
-    steep = replace(STRONG, rated=True, item_sd=0, participant_sd=0, slope_sd=3)
+    steep = replace(STRONG, rated=True, crossed=True, item_sd=0, participant_sd=0, slope_sd=3)
     by_item = STRONG.rows(0).assign(chose_first=lambda rows: rows["item"] % 3 == 0)
     studies = [steep, replace(STRONG, condition=30, items=2), STRONG]
     rows = [by_item, *(study.rows(0) for study in studies)]

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from calibration import CORRELATIONS, STUDIES
 from scipy import stats
 from scipy.special import logit
-from simulation import Study
+from simulation import Study, correlated
 
 from semprobe.stats.crossed import NoFitError, fit_crossed
 from semprobe.stats.effects import effects
@@ -136,7 +137,7 @@ def test_a_step_to_a_condition_with_few_items_has_few_degrees_of_freedom():
     rows = rows.assign(chose_first=rows["chose_first"] | (rows["condition"] == "c"))
     first, second, _ = effects(rows, None)
     assert ["separated" in each["note"] for each in (first, second)] == [False, True]
-    assert max(first["df"], second["df"]) < 3
+    assert first["df"] == 1  # the level "b" has two items
 
 
 def two_conditions(people, items, exceptions):
@@ -201,6 +202,68 @@ def test_an_effect_is_found_when_it_is_there_and_seldom_when_not(people):
 
     assert rate(effect=0, runs=25) <= 0.08
     assert rate(effect=3, runs=3) > 0.8
+
+
+def interaction_of(rows):
+    return step(rows, "interaction")
+
+
+def test_the_end_of_the_scale_makes_no_interaction_and_hides_none():
+    """A quick form of benchmarks/calibration.py, as are the next two."""
+    ceiling, _ = STUDIES["Ratings, interaction at the ceiling"]
+    rows = [ceiling.rows(seed) for seed in range(20)]
+    in_points = "rating ~ condition * control + (1 | participant) + (1 | item)"
+    misled = [fit_crossed(each, in_points, "linear").effect("condition:control") for each in rows]
+    assert sum(each["p"] < 0.05 for each in misled) > 8
+    assert sum(interaction_of(each)["p"] < 0.05 for each in rows) <= 2
+    real = [interaction_of(replace(ceiling, interaction=1).rows(seed)) for seed in range(5)]
+    assert all(each["p"] < 0.05 for each in real)
+    assert np.mean([each["estimate"] for each in real]) == pytest.approx(1, abs=0.25)
+
+
+@pytest.mark.parametrize("few", ["6 varied people against 24", "4 varied items against 12"])
+def test_a_few_who_vary_much_get_their_own_error(few):
+    study, _ = STUDIES[f"Ratings, {few}"]
+    found = pd.DataFrame(step(study.rows(seed)) for seed in range(40))
+    assert found["se"].mean() == pytest.approx(found["estimate"].std(), rel=0.25)
+    assert found["df"].max() < 8
+
+
+def test_a_step_does_not_borrow_the_variance_of_another():
+    rows = STUDIES["Ratings, three levels, the third varies"][0].rows(0)
+    steady, varying, _ = effects(rows, None)
+    assert varying["se"] > 2 * steady["se"]
+    alone = step(rows.query("condition != 'a'"))
+    assert [varying["se"], varying["p"]] == pytest.approx([alone["se"], alone["p"]])
+
+
+@pytest.mark.parametrize(
+    "name", ["Ratings, 12 items in 4 versions", "Ratings, 8 items in 2 versions"]
+)
+def test_versions_of_an_item_are_not_independent_evidence_of_a_correlation(name):
+    study, _ = CORRELATIONS[name]
+    assert np.mean([correlated(study, n, step=0, likeness=0) < 0.05 for n in range(75)]) <= 0.08
+    assert correlated(study, 0, step=0, likeness=0.95) < 0.05
+
+
+def test_slopes_may_vary_more_than_intercepts():
+    study = Study(24, 16, condition=2, item_sd=0.2, participant_sd=0.2, slope_sd=2)
+    found = pd.DataFrame(step(study.rows(seed)) for seed in range(12))
+    assert not found["note"].str.contains("ordinary").any()
+    assert found["estimate"].mean() == pytest.approx(2, abs=0.4)
+
+
+def test_ratings_that_do_not_overlap_get_a_test_and_no_size():
+    rows = Study(crossed=True, rated=True, mean=2, item_sd=0.3, participant_sd=0.3).rows(0)
+    is_island = rows["condition"].eq("b") & rows["control"].eq("y")
+    found = interaction_of(rows.assign(rating=rows["rating"].clip(lower=4).mask(is_island, 1)))
+    assert (found["estimate"], found["p"] < 0.001) == (-np.inf, True)
+    assert np.isnan(found["low"])
+    # A cell that is all at the top may lie anywhere above it, so it shows nothing.
+    top = STUDIES["Ratings, interaction at the ceiling"][0]
+    rows = replace(top, mean=3.8, condition=2, control=2).rows(0)
+    is_best = rows["condition"].eq("b") & rows["control"].eq("y")
+    assert interaction_of(rows.assign(rating=rows["rating"].mask(is_best, 7)))["p"] > 0.05
 
 
 def test_a_formula_or_data_that_cannot_be_fitted_is_refused():

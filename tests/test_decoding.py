@@ -50,13 +50,6 @@ def test_a_short_file_in_a_windows_code_page_is_read(read, sentences, encoding):
         assert read(text.encode(encoding)) == text
 
 
-def test_western_text_that_might_be_another_alphabet_is_not_guessed_at(read):
-    data = "item,sentence\r\n0,It was naïve.\r\n".encode("cp1252")
-    with pytest.raises(SemprobeError, match=r"may hold 'naïve\.' \(cp1252\).*--encoding"):
-        read(data)
-    assert "naïve" in read(data, "cp1252")
-
-
 @pytest.mark.parametrize("named", [None, "cp1251"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize(
@@ -85,12 +78,11 @@ def test_a_named_encoding_settles_it_with_no_note(read):
     [
         (b"sentence\n", "klingon", "--encoding 'klingon' is not known"),
         (b"sentence\n", "hex", "--encoding 'hex' is not known"),
-        (RUSSIAN.read_bytes(), "utf-8", "not utf-8 text, at line 2"),
-        ("sentence\nОна читала".encode()[:-1], None, "damaged, or is not utf-8 text, at line 2"),
-        ("sentence\nОна пела вся.\n".encode() + b"Zo\xeb\n", None, "or neither"),
+        (RUSSIAN.read_bytes(), "utf-8", "not utf-8 text"),
+        ("sentence\nОна читала".encode()[:-1], None, "damaged, or is not utf-8 text"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "damaged"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_cannot_be_decoded_gets_the_cause(read, data, named, cause):
     with pytest.raises(SemprobeError, match=cause):

@@ -28,8 +28,8 @@ from eventsandkinds.study import find_studies
 from semprobe.cli import main
 from semprobe.readers.design import read_design
 from semprobe.readers.items import clozes_by_row
-from semprobe.readers.people import match_people
-from semprobe.readers.responses import read_response_file, read_responses
+from semprobe.readers.answers.matcher import match_people
+from semprobe.readers.answers.formats import read_response_file
 from semprobe.scoring import rating, similarity
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.endpoint import Endpoint
@@ -220,7 +220,7 @@ def test_a_surveys_file_has_every_trial_as_it_was_shown(old, answers):
     seen = json.loads((old.root / "answers/seen.json").read_text())
     assert answers.keys() == seen.keys() == WRITTEN.PARTICIPANTS.keys()
     for name, (_, chosen) in WRITTEN.PARTICIPANTS.items():
-        found = read_responses(read_response_file(answers[name]), name, set()).answers
+        found = read_response_file(answers[name]).map(lambda cell: cell.removeprefix("'"))
         assert set(found["participant"]) == {name}
         assert found[["sentence", "left", "right", "response"]].to_numpy().tolist() == seen[name]
         shown = found.loc[found["kind"] == "item", ["item", "condition", "sentence"]]

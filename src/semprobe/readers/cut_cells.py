@@ -1,102 +1,53 @@
-"""Finds text that was cut into two cells, because it held a separator and was not quoted."""
+"""Text that was cut into two cells, because it held a separator and was not quoted."""
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from dataclasses import replace
 
 from semprobe.readers.headers import Part
-from semprobe.readers.rows import Row, ends_sentence, heading
-
-_AFTER_SPACE = re.compile(r" +\S")
-_SAMPLED_ROWS = 100
+from semprobe.readers.rows import Row, ends_sentence
 
 
-@dataclass(frozen=True)
-class _Column:
-    is_key: bool
-    holds_sentences: bool  # most of its cells end as sentences do
-    is_spaced: bool  # its cells usually start with a space
-
-
-def whole_lines(part: Part) -> Part:
-    """In a text file with one column, a separator in an unquoted line is only text."""
-    if len(part.header.cells) > 1:
-        return part
-    rows = [
-        replace(row, cells=[row.typed]) if row.typed and not row.typed.startswith('"') else row
-        for row in part.rows
-    ]
-    return Part(part.header, rows)
-
-
-def nameless_places(part: Part) -> list[int]:
-    """The columns with no heading, other than a first one of row numbers, as pandas and R write."""
-    places = [place for place, name in enumerate(part.header.headings) if not name]
-    has_row_numbers = places[:1] == [0] and all(row.cells[0].isdigit() for row in part.rows)
-    return places[1:] if has_row_numbers else places
-
-
-def refuse_cut_cells(part: Part, keys: Set[str]) -> None:
-    width = len(part.header.cells)
-    columns = [_describe(part, place, keys) for place in range(width)]
-    of_text = [at for at, each in enumerate(columns[:-1]) if each.is_key or each.holds_sentences]
-    nameless = nameless_places(part)
+def with_whole_cells(part: Part, keys: Set[str]) -> Part:
+    """Refuse a row that seems cut. In a text file of one column, a separator is only text."""
+    header, width = part.header, len(part.header.cells)
+    if width == 1 and header.typed:
+        lines = (r if r.typed[0] == '"' else replace(r, cells=[r.typed]) for r in part.rows)
+        return Part(header, list(lines))
     # A cut adds a cell, so a row that was cut and still fits its header had stopped short.
     has_short_rows = any(len(row.cells) < width for row in part.rows)
+    # Where the header has a space after a separator, one in a row is no sign of a cut.
+    joints = [at for at, name in enumerate(header.cells[1:]) if not re.match(r" +\S", name)]
+    nameless = [at for at, name in enumerate(header.headings) if not name]
     for row in part.rows:
         if any(cell.strip() for cell in row.cells[width:]):
-            raise row.error(
-                f"has more cells than its header: {_remedy(row)}. "
-                "If two files were joined in this line, put a line break between them"
-            )
+            raise row.error(f"has more cells than its header: {_remedy(row)}")
         # Text under no name may have been pushed there by a cut anywhere before it.
-        pushed_to = max((place for place in nameless if row.cell(place).strip()), default=0)
-        unquoted = [place for place in of_text if _is_unquoted_after(row, place)]
-        for place in sorted({*range(pushed_to), *unquoted}):
-            is_pushed = place < pushed_to
-            if _is_cut(row, place, columns, is_likely=is_pushed or has_short_rows):
-                rest = row.cells[place + 1][:50]
-                otherwise = "name every column" if is_pushed else "put it in quotation marks"
-                raise row.error(
-                    f"has {rest!r}, which seems cut from the cell before it: {_remedy(row)}. "
-                    f"If it is a cell of its own, {otherwise}"
-                )
+        pushed_to = max((at for at in nameless if row.cell(at).strip()), default=0)
+        for at in joints:
+            is_key, is_likely = header.headings[at] in keys, at < pushed_to or has_short_rows
+            if (is_key or is_likely) and _is_cut(row, at, is_key=is_key, is_likely=is_likely):
+                is_quoted = f"{row.cells[at]}{row.separator}{row.cells[at + 1]}" not in row.typed
+                if at < pushed_to or (row.separator != "\t" and not is_quoted):
+                    otherwise = "name every column" if at < pushed_to else "quote it"
+                    raise row.error(
+                        f"has {row.cells[at + 1][:50]!r}, which seems cut from the cell before "
+                        f"it: {_remedy(row)}. If it is a cell of its own, {otherwise}"
+                    )
+    return part
 
 
-def _describe(part: Part, place: int, keys: Set[str]) -> _Column:
-    name = part.header.cells[place]
-    cells = [row.cell(place) for row in part.rows[:_SAMPLED_ROWS]]
-    filled = [cell for cell in cells if cell.strip() and heading(name)]
-    is_always_spaced = len(filled) > 1 and all(map(_AFTER_SPACE.match, filled))
-    return _Column(
-        is_key=heading(name) in keys,
-        holds_sentences=2 * sum(map(ends_sentence, filled)) > len(cells),
-        is_spaced=is_always_spaced or _AFTER_SPACE.match(name) is not None,
-    )
-
-
-def _is_unquoted_after(row: Row, place: int) -> bool:
-    """Whether a bare comma or semicolon parts this cell from the next. No sentence holds a tab."""
-    joined = f"{row.cell(place)}{row.separator}{row.cell(place + 1)}"
-    return row.separator in (",", ";") and joined in row.typed
-
-
-def _is_cut(row: Row, place: int, columns: list[_Column], *, is_likely: bool) -> bool:
+def _is_cut(row: Row, at: int, *, is_key: bool, is_likely: bool) -> bool:
     """Running text stops short of its end, and the next cell reads as the rest of it."""
-    column, next_column = columns[place : place + 2]
-    text, rest = row.cell(place), row.cell(place + 1)
-    if not next_column.is_spaced:  # there may be several cuts, as in "Bo, sadly, ran."
-        rest += "".join(takewhile(_AFTER_SPACE.match, row.cells[place + 2 :]))
-    is_running_text = " " in text.strip() or (column.is_key and text.isalpha())
-    if not is_running_text or not rest.strip() or ends_sentence(text):
+    text, rest = row.cell(at), row.cell(at + 1)
+    is_running = " " in text.strip() or (is_key and text.isalpha())
+    if not is_running or not rest.strip() or ends_sentence(text):
         return False
-    if _AFTER_SPACE.match(rest):
-        return ends_sentence(rest) or (is_likely and not next_column.is_spaced)
-    if text[-1].isdigit() and re.match(r"\d+ \w", rest):  # as in "ran 1,000 m"
+    if rest.startswith(" "):
+        return is_likely or any(map(ends_sentence, row.cells[at + 1 :]))
+    if text[-1].isdigit() and re.match(r"\d{3} \w", rest):  # as in "ran 1,000 m"
         return True
-    is_out_of_place = column.holds_sentences and not next_column.holds_sentences
-    return is_out_of_place and rest[0].islower() and ends_sentence(rest)
+    return is_key and is_likely and rest[0].islower() and ends_sentence(rest)
 
 
 def _remedy(row: Row) -> str:

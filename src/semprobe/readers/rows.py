@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from semprobe.errors import SemprobeError
 from semprobe.readers.invisible import INVISIBLE
@@ -47,7 +47,12 @@ class Row:
 
 def heading(column: object) -> str:
     """A column's name, less the case, spaces and invisible characters that do not matter."""
-    return INVISIBLE.sub("", str(column)).strip().lower()
+    return _heading(str(column))
+
+
+@lru_cache(maxsize=10_000)  # every cell is asked whether it is a heading, and most recur
+def _heading(text: str) -> str:
+    return INVISIBLE.sub("", text).strip().lower()
 
 
 def ends_sentence(cell: str) -> bool:

@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from semprobe.errors import SemprobeError, SemprobeWarning
-from semprobe.readers.cut_cells import nameless_places, refuse_cut_cells, whole_lines
+from semprobe.readers.cut_cells import with_whole_cells
 from semprobe.readers.decoding import read_text
-from semprobe.readers.delimited import first_names, read_rows
+from semprobe.readers.delimited import read_rows
 from semprobe.readers.headers import Part, either, first_header, split_at_headers
 from semprobe.readers.limits import MAX_ROWS, check_cells, check_rows, check_size
 from semprobe.readers.rows import Row, RowError, heading
@@ -53,8 +53,7 @@ def read_table(
         else:
             parts = _from_text(path, read_text(path, encoding) if text is None else text, keys)
         check_rows(path, sum(len(part.rows) for part in parts))
-        for part in parts:
-            refuse_cut_cells(part, keys)
+        parts = [with_whole_cells(part, keys) for part in parts]
         table = _joined(path, parts)
     except RowError as error:
         raise SemprobeError(f"{path}: {error}") from error
@@ -63,14 +62,13 @@ def read_table(
 
 
 def _from_text(path: Path, text: str, keys: Set[str]) -> list[Part]:
-    keys = keys or first_names(text)
     most = MAX_ROWS * 5 // 4  # with room for titles and headers
     rows = read_rows(text, keys, max_rows=most)
     if len(rows) >= most:
         check_rows(path, len(rows))
     if not (parts := split_at_headers(rows, keys)):
         raise SemprobeError(f"{path} has no {either(keys) or 'named'} column")
-    return [whole_lines(part) for part in parts]
+    return parts
 
 
 def _from_workbook(path: Path, keys: Set[str]) -> list[Part]:
@@ -78,9 +76,6 @@ def _from_workbook(path: Path, keys: Set[str]) -> list[Part]:
 
     check_size(path)
     sheets = read_sheets(path, max_rows=MAX_ROWS)
-    keys = keys or {
-        name for each in sheets.values() for row in each.rows[:1] for name in row.headings
-    } - {""}
     found = {
         name: each for name, each in sheets.items() if first_header(each.rows, keys) is not None
     }
@@ -140,7 +135,10 @@ def _refuse_unequal_repeats(headers: list[Row]) -> None:
 
 def _note_nameless(path: Path, parts: list[Part]) -> None:
     for part in parts:
-        for place in nameless_places(part):
+        nameless = [place for place, name in enumerate(part.header.headings) if not name]
+        if nameless[:1] == [0] and all(row.cells[0].isdigit() for row in part.rows):
+            del nameless[0]  # row numbers, as pandas and R write them
+        for place in nameless:
             if row := next((row for row in part.rows if row.cell(place).strip()), None):
                 cause = f"has {row.cells[place][:50]!r} under a column with no name"
                 note = f"{path}: {row.describe(cause)}, and it is not used"

@@ -67,6 +67,7 @@ def _means(cue: Cue, palette: Palette) -> Figure:
     }
     panels = _panels(cue, palette, cue.means.rename(columns={"condition": "level"}), spreads)
     groups = "the participants, or of a model’s items," if PEOPLE in spreads else "the items"
+    groups = "the participants" if list(spreads) == [PEOPLE] else groups
     caption = (
         f"A dot is a mean and a bar its 95% interval. The taller a pale mark, the more of {groups} "
         f"have that mean.{_even(cue)} Two bars can overlap although the step between them is clear."
@@ -128,7 +129,8 @@ def _panels(
     }
     panels = []
     for who in cue.answers:
-        alike = [who] if cue.design.scale else [each for each in shown if each != PEOPLE]
+        is_alone = cue.design.scale or who == PEOPLE
+        alike = [who] if is_alone else [each for each in shown if each != PEOPLE]
         axis = _axis(cue.quantity(who), pd.concat([shown[each] for each in alike]))
         spread = spreads[who] if spreads else None
         panels.append(Panel(who, palette[who], axis, rows[rows["who"] == who], spread))

@@ -70,11 +70,12 @@ def public_notes(
         )
     sittings = Counter(people.values())
     counts = {
-        "[participant has|participants have] several runs or files, which all count.": sum(
+        "[participant's|participants'] answers come in several runs or files, and all count.": sum(
             count > 1 for count in sittings.values()
         ),
-        "[participant has|participants have] no name, and [is|are] known by [their|each one's] "
-        "run alone.": len({who for run, who in people.items() if not run.names}),
+        "[participant has|participants have] no name, so each run is taken for one person.": len(
+            {who for run, who in people.items() if not run.names}
+        ),
         "[participant is|participants are] counted with fewer answers than a whole run.": len(
             {who for run, who in people.items() if run.remark} | _short(people, counted)
         ),

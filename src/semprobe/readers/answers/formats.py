@@ -23,9 +23,9 @@ def read_response_file(
 ) -> pd.DataFrame:
     keys = (heading(response_column or "response"), "responseid", "trial_type")
     if is_workbook(path):
-        return read_table(path, *keys, "status")
+        return read_table(path, *keys, "status", "v1")
     text = read_text(path, encoding)
-    if path.suffix.lower() in JSON_LINES or re.match(r'[\s\[]*\{\s*"', text):
+    if path.suffix.lower() in JSON_LINES or re.match(r'[\s\[\ufeff]*\{\s*"', text):
         table, is_cut = read_json_objects(path, text)
     elif is_pcibex_text(text):
         check_rows(path, text.count("\n"))

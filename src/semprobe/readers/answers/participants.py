@@ -40,11 +40,14 @@ def find_people(answers: Sequence[Answer], seen: Seen, hints: Hints) -> dict[Run
     if hints.participant is None:
         _forget_the_experiments_id(seen)
     people = {run: name_of(run) or str(run) for run in seen}
-    for parts in _sent_in_parts(answers, seen):
+    later_parts = set()
+    for parts in _sent_in_parts(answers, seen) if hints.participant != "" else ():
         name = next(filter(None, map(name_of, parts)), str(parts[0]))
-        people |= {run: name for run in parts if run in seen}
+        answered = [run for run in parts if run in seen]
+        people |= dict.fromkeys(answered, name)
+        later_parts.update(answered[1:])
     if hints.participant is None:
-        _refuse_shared_names(people, seen)
+        _refuse_shared_names({run: people[run] for run in people if run not in later_parts}, seen)
         _refuse_second_names(people)
     return people
 
@@ -58,15 +61,14 @@ def _forget_the_experiments_id(seen: Seen) -> None:
 
 
 def _sent_in_parts(answers: Sequence[Answer], seen: Seen) -> list[list[Run]]:
-    """Runs from one address are one person's if they have no trial and no item in common."""
-    done: dict[Run, set[Hashable]] = defaultdict(set)
+    """Runs from one address are one person's if they have no trial in common."""
+    done: dict[Run, set[str]] = defaultdict(set)
     for answer in answers:
         run = answer.run
         if run.address and not run.left_out and (run in seen or run.names):
-            done[run].add(("trial", answer.trial))
+            done[run].add(answer.trial)
     at_address: dict[str, list[list[Run]]] = defaultdict(list)
     for run, own in done.items():
-        own |= seen.get(run, set())
         earlier = [
             parts
             for parts in at_address[run.address]
@@ -77,7 +79,7 @@ def _sent_in_parts(answers: Sequence[Answer], seen: Seen) -> list[list[Run]]:
             raise SemprobeError(
                 f"the results at {run} may go on from those at {earlier[0][0].place} or at "
                 f"{earlier[1][0].place}, which come from the same address. Say which column names "
-                "the participant, with --participant-column"
+                "the participant, with --participant-column, or give it '' if each is a person"
             )
         if len(earlier) == 1:
             earlier[0].append(run)

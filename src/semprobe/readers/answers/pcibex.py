@@ -68,7 +68,9 @@ def from_pcibex(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]:
                 (address, *names.values(), *_event(line), line.get("eventtime") or received)
                 for line in lines
             )
-            run = Run(file, PCIBEX, f"line {lines[0]['_line']}", names, address, marks)
+            run = Run(file, PCIBEX, f"line {lines[0]['_line']}", names, marks=marks)
+            if lines[0].get("eventtime"):  # only PennController can send results before the end
+                run.address = address
             for _, trial in groupby(lines, key=lambda line: line["_order"]):
                 answers += _answers(list(trial), run, hints)
     return answers

@@ -29,7 +29,7 @@ def keep_one_question(
 
     earlier: dict[tuple[Run, int], list[Answer]] = defaultdict(list)
     for answer, row in rows.items():
-        if answer.left_out or not answer.response.strip():
+        if answer.left_out or not plain(answer.response):
             continue
         for other in earlier[answer.run, row]:
             if asked[other] != asked[answer]:
@@ -66,7 +66,7 @@ def _beside_the_study(
         given[asked[answer]].setdefault((answer.response, answer.buttons, row), answer)
 
     def could_be_it(question: str) -> bool:
-        answers = [each for each in given[question].values() if each.response.strip()]
+        answers = [each for each in given[question].values() if plain(each.response)]
         responses = {each.response for each in answers}
         if responses == {"0"} and all(each.buttons == () for each in answers):
             return False  # a button that only goes on

@@ -137,7 +137,11 @@ class Items:
             for name, (ours, theirs) in differences.items()
         )
         flags = [f"--{name}-column" for name in ("item", "condition") if name in differences]
-        way_out = f", or give {' and '.join(flags)} the right column, or '' for none" * bool(flags)
+        way_out = f", or give {' and '.join(flags)} the right column, or '' for none"
+        if not differences.keys().isdisjoint(("sentence", "text")):
+            way_out = ", or take that text out of the answers, so that the name decides"
+        elif not flags:
+            way_out = ""
         return (
             f"For example, {answer} is nearest to row {self.number(row)} of the items, but "
             f"{contrasts}. If it is that item, make the two agree{way_out}."

@@ -43,7 +43,7 @@ class Values:
             return self._choice(answer, text, position, *self._options[row])
         if position is not None:
             return self._point_at(answer, position, *self._scale)
-        return None if text.strip() in _MISSING else self._point(answer, text, *self._scale)
+        return None if plain(text) in _MISSING else self._point(answer, text, *self._scale)
 
     def is_by_position(self, answer: Answer) -> bool:
         return self._scale is not None and self._text(answer)[1] is not None
@@ -91,7 +91,7 @@ class Values:
         side = which_option(text, first, second) or which_option(*map(plain, (text, first, second)))
         if side and position is None:
             return float(side == "first")
-        if text.strip() in _MISSING:
+        if plain(text) in _MISSING:
             return None
         if position is not None:
             hint = (
