@@ -126,3 +126,19 @@ def serving(folder):
             yield server
         finally:
             server.shutdown()
+
+
+# Stored runs name their destination, so they need an address that is the same in every test.
+# Like a server on a lab's own network, it is not a secure context.
+LAB = "http://lab.test/"
+
+
+def lab_computer(browser, server):
+    """A new browser profile, in which `server` answers at `LAB`."""
+
+    def forward(route):
+        route.fulfill(response=route.fetch(url=route.request.url.replace(LAB, server.url)))
+
+    context = browser.new_context()
+    context.route(LAB + "**", forward)
+    return context
