@@ -25,7 +25,7 @@ def pytest_collection_modifyitems(items):
 
     Other files that wait for the site go last, by when it is built.
     """
-    slowest = [f"test_{name}" for name in ("site", "graph", "small_book", "build", "survey")]
+    slowest = [f"test_{name}" for name in ("site", "graph", "small_book", "build", "survey_runs")]
     waiting = {item.path for item in items if "given_build" in item.fixturenames}
     items.sort(key=lambda item: item.path in waiting)
     items.sort(key=lambda item: [*slowest, item.path.stem].index(item.path.stem))

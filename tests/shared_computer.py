@@ -3,14 +3,12 @@
 Each person gives one rating to everything, so every answer says whose it is.
 """
 
-import csv
-import io
 import random
 from collections import Counter
 from dataclasses import dataclass
 
 from playwright.sync_api import expect
-from surveying import answer
+from surveying import answer, download_all, go_back, open_runs, rows_of
 
 TRIALS = 5  # an item and four checks
 # So that a seed gives one walk, and a quick one.
@@ -26,6 +24,7 @@ class Run:
     is_named: bool
     list: int
     answers: int = 0
+    has_code: bool = False
 
 
 @dataclass(eq=False)
@@ -37,11 +36,12 @@ class Tab:
     screen: str = ""
     owns: Run | None = None
     last: Run | None = None  # what it owned before a reload
+    behind: tuple = ()  # (person, is_named, list, last) of each page that Back leads to
 
 
 class SharedComputer:
-    def __init__(self, context, server, seed, *, sends):
-        self.context, self.server, self.sends = context, server, sends
+    def __init__(self, context, server, key, seed, *, sends):
+        self.context, self.server, self.key, self.sends = context, server, key, sends
         self.random, self.tabs, self.runs = random.Random(seed), [], {}
         self.made, self.reached = Counter(), Counter()
 
@@ -56,6 +56,7 @@ class SharedComputer:
                 "ending": [self.leave, self.retry],
             }.get(tab.screen, [])
             aside = [self.close, self.reload, self.open, *[self.open_twice] * (len(self.tabs) < 3)]
+            onward += [self.back] * bool(tab.behind)
             moves += [(move, tab) for move in onward * 4 + aside]
         kinds = [(move, tab and (tab.screen, tab.is_named)) for move, tab in moves]
         weights = [1 / (1 + self.made[kind]) for kind in kinds]
@@ -84,43 +85,55 @@ class SharedComputer:
     def visit(self, tab, person, is_named=False, asked_list=None):
         if tab is None:
             self.tabs.append(tab := Tab(self.context.new_page()))
-        tab.person, tab.is_named, tab.list = person, is_named, asked_list
-        link = f"participant=P{tab.person}&" * tab.is_named + f"list={tab.list}" * bool(tab.list)
+        link = f"participant=P{person}&" * is_named + f"list={asked_list}" * bool(asked_list)
         address = f"{self.server.url}?{link}"
         # A browser takes the same address again for a reload.
-        tab.last = tab.last if address == tab.page.url else None
+        if tab.person and address != tab.page.url:
+            tab.behind += ((tab.person, tab.is_named, tab.list, tab.last),)
+            tab.last = None
+        tab.person, tab.is_named, tab.list = person, is_named, asked_list
         tab.page.goto(address)
+        return self.arrived(tab)
+
+    def back(self, tab):
+        """Whoever finds another's name there fetches them. A link with no name is for anyone."""
+        (person, tab.is_named, tab.list, tab.last), tab.behind = tab.behind[-1], tab.behind[:-1]
+        tab.person = person if tab.is_named else tab.person
+        if go_back(tab.page):
+            self.reached["a restored page"] += 1
+            if tab.last and tab.last.answers < TRIALS:
+                self.reached["a restored run"] += 1
         return self.arrived(tab)
 
     def reload(self, tab):
         tab.page.reload()
-        self.arrived(tab)
-        if tab.last and tab.last.answers < TRIALS:
-            assert self.offered(tab) is tab.last or tab.is_named
-            self.reached["reload in a run"] += 1
-        return tab.page
+        return self.arrived(tab)
 
     def arrived(self, tab):
         """No one is thanked, or put in a run, for merely opening a link."""
         tab.owns, tab.screen = None, tab.page.locator("section:visible").get_attribute("id")
         assert tab.screen in ("opening", "returning")
-        run = self.offered(tab)
+        offered = self.offered(tab)
         if tab.is_named:
-            assert run in (self.named_runs(tab) or [None])
-        elif not run and self.runs and [*self.runs.values()][-1].answers == TRIALS:
-            self.reached["a guest after a finished run"] += 1
-        elif run:
-            assert not run.is_named
-            assert run.answers < TRIALS or (self.sends and run is tab.last)
+            assert offered in ([[run] for run in self.named_runs(tab)] or [[]])
+            return tab.page
+        open_to_guests = [
+            run
+            for run in reversed(self.runs.values())
+            if not run.is_named and run is not tab.last and tab.list in (None, run.list)
+            if run.answers < TRIALS or (self.sends and not run.has_code)
+        ]
+        assert offered == [tab.last] * bool(tab.last) + open_to_guests
         return tab.page
 
     def named_runs(self, tab):
         return [run for run in self.runs.values() if run.is_named and run.person == tab.person]
 
     def offered(self, tab):
-        if tab.screen == "returning":
-            return self.runs[tab.page.locator("#returning").get_attribute("data-started")]
-        return None
+        times = tab.page.locator(".offer:visible").evaluate_all(
+            "offers => offers.map(offer => offer.dataset.started)"
+        )
+        return [self.runs[started] for started in times]
 
     def close(self, tab):
         tab.page.close()
@@ -139,20 +152,21 @@ class SharedComputer:
         return self.owning(tab, self.runs[started])
 
     def say_who(self, tab):
-        run = self.offered(tab)
-        if run.person != tab.person or (tab.is_named and tab.list not in (None, run.list)):
+        theirs = [run for run in self.offered(tab) if run.person == tab.person]
+        if not theirs or (tab.is_named and tab.list not in (None, theirs[0].list)):
             way = "new_list" if tab.is_named else "new_participant"
             self.reached[way] += 1
-            tab.page.locator(f"#{way}").dispatch_event("click")
-            tab.screen = "opening"
+            tab.page.locator(f"#returning #{way}").dispatch_event("click")
+            tab.screen, tab.last = "opening", None
             return tab.page
-        tab.page.locator("#carry_on").dispatch_event("click")
+        run = self.random.choice(theirs)
+        tab.page.locator(f"[data-started='{run.started}'] button").dispatch_event("click")
         if run.answers == TRIALS and not tab.page.locator("#ending").is_visible():
             return self.arrived(tab)  # it was finished in the meantime
         for other in self.tabs:
             if other.owns is run and other.screen == "running":
                 expect(other.page.locator("#moved")).to_be_visible()
-                other.page.locator("#trial button").last.dispatch_event("click")  # must not count
+                other.page.keyboard.press(str(other.person))  # must not count
                 other.screen, other.owns = "moved", None
                 self.reached["a run that moves"] += 1
         return self.owning(tab, run)
@@ -170,9 +184,12 @@ class SharedComputer:
         tab.screen = "running" if run.answers < TRIALS else "ending"
         if tab.screen == "running":
             expect(tab.page.locator("#count")).to_have_text(f"Sentence {run.answers + 1} of 5")
+            whose = f"Participant P{run.person}," if run.is_named else "Participant p"
+            expect(tab.page.locator("#whose")).to_contain_text(whose)
         else:
             shown = tab.page.locator("#code, #download").get_attribute("id")
             assert shown == "download" or run.started in self.delivered()
+            run.has_code |= shown == "code"
             self.reached[shown] += 1
         return tab.page
 
@@ -183,10 +200,10 @@ class SharedComputer:
     def leave(self, tab):
         if tab.is_named:
             return self.open(tab)
-        with tab.page.expect_event("load"):
-            tab.page.locator("#ending #new_participant").dispatch_event("click")
-        tab.person, tab.last = 3 - tab.person, None
-        return self.arrived(tab)
+        tab.page.locator("#ending #new_participant").dispatch_event("click")
+        expect(tab.page.locator("#start")).to_be_visible()
+        tab.person, tab.screen, tab.owns, tab.last = 3 - tab.person, "opening", None, None
+        return tab.page
 
     def check_storage(self, page):
         """Every answer is held, in the run of the person who gave it."""
@@ -214,10 +231,8 @@ class SharedComputer:
             arg=len(finished),
         )
         assert self.delivered() == finished
-        page.goto(self.server.url + "?runs")
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download all").click()
-        rows = csv.DictReader(io.StringIO(download.value.path().read_text(encoding="utf-8-sig")))
+        open_runs(page, self.server.url, self.key)
+        rows = rows_of(download_all(page))
         assert Counter((row["started"], int(row["response"]), row["finished"]) for row in rows) == {
             (at, run.person, "yes" if run.answers == TRIALS else "no"): run.answers
             for at, run in self.runs.items()

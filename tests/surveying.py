@@ -12,6 +12,10 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)  # five seconds can pass on a busy machine
 
+# Stored runs name their destination, so they need an address that is the same in every test.
+# Like a server on a lab's own network, it is not a secure context.
+LAB = "http://lab.test/"
+
 # Answers by rule, through the page's own buttons, until `limit` trials are done or the run ends.
 PARTICIPANT = """async ({rule, limit}) => {
     const wait = window.wait ??= setTimeout, choose = eval(rule), seen = [];
@@ -32,6 +36,11 @@ PARTICIPANT = """async ({rule, limit}) => {
 # Of the four versions, “in” for the last alone.
 ATTENTIVE = "(text, _, asked) => asked ?? (text.includes('1 ___ 1') ? 'in' : 'for')"
 ALWAYS_LEFT = "(_, options) => options[0]"
+# Notes how a page arrived, for `go_back`.
+MARK_PAGE = """
+addEventListener('pageshow', event => window.arrival = event.persisted ? 'restored' : 'loaded');
+addEventListener('pagehide', () => window.arrival = null);
+"""
 
 
 def start(page):
@@ -50,7 +59,41 @@ def finish(page, folder, rule=ATTENTIVE):
     return seen, path
 
 
+def go_back(page):
+    """Presses Back. Returns whether the page came from the back/forward cache (see `MARK_PAGE`)."""
+    page.go_back(wait_until="commit")  # a restored page does not load again
+    return page.wait_for_function("window.arrival").json_value() == "restored"
+
+
+def open_runs(page, address, key):
+    page.goto(address + "?runs")
+    page.get_by_label("The key").fill(key)
+    page.keyboard.press("Enter")
+
+
+def listed(page):
+    """The state of each run on the researcher's page, by participant."""
+    expect(page.get_by_role("heading", name="Runs in this browser")).to_be_visible()
+    entries = [text.split("\n") for text in page.locator("#runs li p").all_text_contents()]
+    return {name: about.split("answers: ")[1].split(".")[0] for name, about in entries}
+
+
+def download_all(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download all").click()
+    return download.value.path()
+
+
+def rows_of(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
 class _Handler(SimpleHTTPRequestHandler):
+    def parse_request(self):
+        is_sound = super().parse_request()
+        self.path = self.path.replace(LAB, "/")  # a proxy is given the whole address
+        return is_sound
+
     def do_OPTIONS(self):
         self.reply(204, {"Access-Control-Allow-Headers": "content-type"})
 
@@ -128,17 +171,6 @@ def serving(folder):
             server.shutdown()
 
 
-# Stored runs name their destination, so they need an address that is the same in every test.
-# Like a server on a lab's own network, it is not a secure context.
-LAB = "http://lab.test/"
-
-
 def lab_computer(browser, server):
     """A new browser profile, in which `server` answers at `LAB`."""
-
-    def forward(route):
-        route.fulfill(response=route.fetch(url=route.request.url.replace(LAB, server.url)))
-
-    context = browser.new_context()
-    context.route(LAB + "**", forward)
-    return context
+    return browser.new_context(proxy={"server": server.url})

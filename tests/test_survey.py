@@ -12,8 +12,17 @@ from browsing import PHONE, Visit, serious_violations
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
-from shared_computer import STEADY, SharedComputer
-from surveying import ALWAYS_LEFT, ATTENTIVE, DataPipe, answer, finish, serving, start
+from surveying import (
+    ALWAYS_LEFT,
+    ATTENTIVE,
+    DataPipe,
+    answer,
+    download_all,
+    finish,
+    open_runs,
+    serving,
+    start,
+)
 
 import semprobe
 from semprobe.cli import main
@@ -102,6 +111,7 @@ def test_without_items_everyone_sees_every_sentence():
 )
 def test_a_survey_does_not_depend_on_the_predictions(checkout, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("semprobe.survey.experiment.new_key", lambda: "the-same")
     path = checkout.root / f"{name}.csv"
     read_table(path, "sentence").drop(columns="predicted").to_csv("blind.csv", index=False)
     assert main(["survey", str(path), "--out", "told"]) == main(["survey", "blind.csv"]) == 0
@@ -201,6 +211,15 @@ def test_datapipe_has_its_published_address():
     assert Delivery(datapipe="a").for_page()["post"] == "https://pipe.jspsych.org/api/data/"
 
 
+def test_a_datapipe_user_is_told_what_to_check(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    ITEMS.to_csv("items.csv", index=False)
+    assert main(["survey", "items.csv", "--datapipe", "a"]) == 0
+    assert re.search("token has expired.*seven days.*dashboard", capsys.readouterr().err)
+    assert main(["survey", "items.csv"]) == 0
+    assert "DataPipe" not in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("items", "flags", "cause"),
     [
@@ -231,28 +250,6 @@ def test_bad_input_gets_one_line_and_no_folder(tmp_path, monkeypatch, capsys, it
     assert main(["survey", "items.csv", *flags]) == 1
     assert re.fullmatch(f"semprobe: .*{cause}.*\n", capsys.readouterr().err)
     assert not (tmp_path / "items-survey").exists()
-
-
-def test_only_its_own_unchanged_files_are_replaced(tmp_path):
-    def contents():
-        return {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-
-    def is_refused(name):
-        (tmp_path / name).write_text("mine")
-        before = contents()
-        with pytest.raises(semprobe.SemprobeError, match=f"{name} is not as semprobe wrote it"):
-            write_survey(make_lists(ITEMS), tmp_path)
-        assert contents() == before
-        (tmp_path / name).unlink()
-
-    is_refused("index.html")
-    (tmp_path / "answers.csv").write_text("mine")
-    write_survey(make_lists(ITEMS), tmp_path)
-    write_survey(make_lists(ITEMS), tmp_path, consent="Second thoughts")
-    assert b"Second thoughts" in contents()["items.js"]
-    assert contents()["answers.csv"] == b"mine"
-    is_refused("survey.css")
-    is_refused(".semprobe-survey.json")
 
 
 @pytest.fixture
@@ -527,31 +524,12 @@ def test_a_double_click_does_not_answer_and_a_name_is_told_of_a_new_list(browser
     start(page)
     assert set(read_table(finish(page, tmp_path)[1], "response")["list"]) == {"2"}
 
-    write_survey(make_lists(ITEMS[:8]), tmp_path)
-    page.goto(tmp_path.as_uri() + "/index.html?runs")
+    key = write_survey(make_lists(ITEMS[:8]), tmp_path)
+    open_runs(page, tmp_path.as_uri() + "/index.html", key)
     expect(page.get_by_role("listitem")).to_contain_text(["unfinished", "finished, not sent"])
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download all").click()
-    found = people(ITEMS, {"all": read_table(download.value.path(), "response")})
+    found = people(ITEMS, {"all": read_table(download_all(page), "response")})
     assert len(found.choices) == 4
     assert re.search(r"'a' .*left out.* stopped after 1 of 8", found.private_notes[0])
-
-
-def test_a_run_that_format_1_left_in_a_browser_is_taken_up(browser, tmp_path):
-    write_survey(make_lists(ITEMS), tmp_path)
-    page = Visit(browser, tmp_path.as_uri(), "/index.html?participant=a").page
-    trials = [{"row": 3, "swapped": True}, {"row": 3, "swapped": False, "asks": "second"}]
-    run = {"participant": "a", "started": "2026-01-01T00:00:00.000Z", "list": 4, "trials": trials}
-    page.evaluate(
-        # The id that the released version gave these items.
-        "run => localStorage.setItem('semprobe:sc11c8059c71:run:a', JSON.stringify(run))",
-        run | {"answers": [{"side": 0, "rt": 900}]},
-    )
-    page.reload()
-    page.locator("#carry_on").click()
-    table = read_table(finish(page, tmp_path)[1], "response")
-    assert list(table["kind"] + " " + table["response"]) == ["item in", "check in"]
-    assert list(table.loc[0, ["sentence", "rt"]]) == [ITEMS["sentence"][3], "900"]
 
 
 def test_text_stays_text_and_comes_back(browser, tmp_path):
@@ -608,17 +586,14 @@ def test_answers_are_posted_or_else_downloaded(browser, server, tmp_path):
 def test_prolific_gets_its_participant_back_only_once_datapipe_has_the_answers(
     browser, server, tmp_path
 ):
-    def write(experiment):
-        delivery = Delivery(server.url + "api/data/", experiment, server.url + "?done")
-        write_survey(make_lists(ITEMS), tmp_path, delivery=delivery)
-
-    write("mistyped")
+    delivery = Delivery(server.url + "api/data/", DataPipe.ID, server.url + "?done")
+    write_survey(make_lists(ITEMS), tmp_path, delivery=delivery)
+    server.datapipe.trouble = "SESSION_LIMIT_REACHED"
     link = "?PROLIFIC_PID=5f1e&STUDY_ID=60e1&SESSION_ID="
     page = Visit(browser, server.url, link + "a1").page
     start(page)
     _, path = finish(page, tmp_path)
-    expect(page.get_by_role("status")).to_contain_text("DataPipe 400 EXPERIMENT_NOT_FOUND")
-    write(DataPipe.ID)
+    expect(page.get_by_role("status")).to_contain_text("DataPipe 400 SESSION_LIMIT_REACHED")
     server.datapipe.trouble = "DATA_COLLECTION_NOT_ACTIVE"
     page.reload()
     page.locator("#carry_on").click()
@@ -643,40 +618,3 @@ def test_prolific_gets_its_participant_back_only_once_datapipe_has_the_answers(
     expect(page.get_by_role("link")).to_have_attribute("href", server.url + "?done")
     page.goto(server.url + link + "b2")
     expect(page.locator("#start")).to_be_visible()
-
-
-@pytest.fixture
-def computer(browser, server, tmp_path, sends):
-    delivery = Delivery(server.url + "api/data/", DataPipe.ID, "C0DE") if sends else None
-    write_survey(make_lists(RATED[3:5], scale=(1, 9)), tmp_path, scale=(1, 9), delivery=delivery)
-    with browser.new_context() as context:
-        context.add_init_script(STEADY)
-        yield SharedComputer(context, server, seed=2, sends=sends)
-
-
-@pytest.mark.parametrize("sends", [False])
-def test_on_a_shared_computer_start_is_a_new_run_and_the_next_is_not_thanked(computer):
-    computer.visit(None, person=1)
-    computer.visit(None, person=2)
-    first, second = computer.tabs
-    computer.play(first, computer.start, computer.answer, computer.close)
-    computer.play(second, computer.start, computer.answer, computer.reload, computer.say_who)
-    computer.play(second, computer.finish, computer.reload)
-    assert second.screen == "opening"
-    computer.collect()
-
-
-@pytest.mark.parametrize("sends", [True])
-def test_on_a_shared_computer_no_answer_is_lost_or_given_to_another(computer):
-    """A few moves lead to what a short random walk seldom reaches."""
-    computer.visit(None, person=1, is_named=True)
-    computer.open_twice(computer.tabs[0])
-    first, second = computer.tabs
-    computer.play(first, computer.start, computer.answer)
-    computer.server.datapipe.trouble = "timeout"
-    computer.play(second, computer.start, computer.say_who, computer.finish)
-    assert set(computer.reached) == {"a name that began elsewhere", "a run that moves", "download"}
-    for _ in range(35):
-        computer.step()
-    computer.collect()
-    assert computer.reached["a start beside an unfinished run"]

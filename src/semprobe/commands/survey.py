@@ -11,6 +11,12 @@ from semprobe.survey.experiment import count_checks, write_survey
 from semprobe.survey.lists import make_lists
 from semprobe.survey.words import TEMPLATE, english_words, read_words
 
+_DATAPIPE_CHECK = (
+    "DataPipe also accepts answers that it cannot pass on, as when your storage token has expired, "
+    "and deletes them after seven days. Before you recruit, take the survey and find your file in "
+    "your storage. Then check the experiment's dashboard daily, and download any queued files."
+)
+
 
 def run(arguments: Namespace) -> None:
     scale = arguments.scale
@@ -21,7 +27,7 @@ def run(arguments: Namespace) -> None:
     options = given_options(arguments)
     lists = make_lists(items, options=options, control=arguments.control, scale=scale)
     out = arguments.out or Path(f"{arguments.file.stem}-survey")
-    write_survey(lists, out, scale=scale, words=words, consent=consent, delivery=delivery)
+    key = write_survey(lists, out, scale=scale, words=words, consent=consent, delivery=delivery)
 
     roles = list(lists.loc[lists["list"] == 1, "role"])
     counts = {
@@ -39,4 +45,11 @@ def run(arguments: Namespace) -> None:
         )
     if not arguments.words:
         lines.append(f"To change any words, copy {out / TEMPLATE} and give the copy to --words.")
-    print(*lines, f"The survey starts at {out / 'index.html'}", sep="\n", file=sys.stderr)
+    if delivery.datapipe:
+        lines.append(_DATAPIPE_CHECK)
+    lines += [
+        "To see the runs that a browser holds, open index.html?runs in it. Keep this key, and do "
+        f"not publish it: {key}",
+        f"The survey starts at {out / 'index.html'}",
+    ]
+    print(*lines, sep="\n", file=sys.stderr)

@@ -1,11 +1,11 @@
 """The files of an experiment: the page, jsPsych, and the lists."""
 
-import hashlib
 import html
 import json
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -14,8 +14,11 @@ import pandas as pd
 
 from semprobe.errors import SemprobeError
 from semprobe.readers.surveys import FORMAT, FORMAT_COLUMN
+from semprobe.survey.access import access_for_page, admit, new_key, upgrade_record
 from semprobe.survey.delivery import Delivery
+from semprobe.survey.editions import destination, edition, items_id, survey_id
 from semprobe.survey.folder import write_folder
+from semprobe.survey.record import RECORD, checksum, read_record
 from semprobe.survey.words import english_words
 
 MAX_CONSENT = 50_000
@@ -30,10 +33,11 @@ def write_survey(
     words: Mapping[str, str] | None = None,
     consent: str = "",
     delivery: Delivery | None = None,
-) -> None:
+) -> str:
     """Write `make_lists`' result to the folder `out`, as an experiment that starts at index.html.
 
     `consent` is plain text for the opening page, in place of that among the `words`.
+    Returns a new key to index.html?runs, which is written nowhere.
     """
     words = dict(words or english_words())
     own_consent = words.pop("consent")
@@ -43,20 +47,25 @@ def write_survey(
     if scale and (points := scale[1] - scale[0] + 1) > MAX_POINTS:
         raise SemprobeError(f"the scale has {points:,} points, and the limit is {MAX_POINTS}")
     rows = lists.drop_duplicates("row").set_index("row")
-    content = {
+    survey = {
         "versions": rows.drop(columns=["list", "role"]).to_dict("index"),
         "lists": [each.tolist() for _, each in lists.groupby("list")["row"]],
         "checks": count_checks((lists["list"].eq(1) & lists["role"].ne("practice")).sum()),
-    }
-    task = {"scale": scale, "roles": rows.loc[rows["role"] != "", "role"].to_dict()}
-    survey = {
-        **content,
-        **task,
+        "scale": scale,
+        "roles": rows.loc[rows["role"] != "", "role"].to_dict(),
         **(delivery or Delivery()).for_page(),
-        "id": _checksum(content, task),
         "format": {"column": FORMAT_COLUMN, "version": FORMAT},
         "words": words,
         "consent": re.split(r"\n\s*\n", consent) if consent else [],
+    }
+    key, before = new_key(), upgrade_record(read_record(out), out)
+    record = admit(before, survey, key)
+    survey |= {
+        "id": survey_id(survey),
+        "itemsId": items_id(survey),
+        "destination": destination(survey),
+        "edition": edition(survey),
+        "access": access_for_page(record, survey),
     }
     files = _assets()
     fixed = words | {"title": words["rating_title" if scale else "choice_title"]}
@@ -64,22 +73,15 @@ def write_survey(
     files["index.html"] = page.substitute({k: html.escape(v) for k, v in fixed.items()}).encode()
     # A script, because a page that is opened from disk may not fetch a file.
     files["items.js"] = f"const SURVEY = {json.dumps(survey)};\n".encode()
-    write_folder(out, files)
+    checksums = {name: checksum(data) for name, data in files.items()}
+    files[RECORD] = replace(record, files=checksums).as_bytes()
+    write_folder(out, files, before.files)
+    return key
 
 
 def count_checks(items: int) -> int:
     """In fours, so that each option is asked for on each side."""
     return 4 * math.ceil(items / 80)
-
-
-def _checksum(content: Mapping[str, object], task: Mapping[str, object]) -> str:
-    """Progress that was saved for other sentences must not be taken up.
-
-    A survey that format 1 could hold keeps the id that it had, and so its runs in a browser.
-    """
-    first_format = {"format": {"column": FORMAT_COLUMN, "version": 1}}
-    summed = {**content, **first_format, **{name: given for name, given in task.items() if given}}
-    return "s" + hashlib.sha256(json.dumps(summed).encode()).hexdigest()[:11]
 
 
 def _assets() -> dict[str, bytes]:

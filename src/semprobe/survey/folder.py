@@ -1,42 +1,72 @@
-"""Writing files into a folder that may hold the user's own."""
+"""Putting a survey's files into a folder that may hold the user's own: all of them, or none."""
 
-import hashlib
-import json
+import shutil
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from semprobe.errors import SemprobeError
-from semprobe.files import replacing
+from semprobe.files import replacing, writing
+from semprobe.survey.record import RECORD, checksum
 
-# The checksums of what was written, by which a later run knows its own files.
-_RECORD = ".semprobe-survey.json"
+_FRONT_PAGE = "index.html"
 
 
-def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
-    """Replace only what an earlier run wrote and no one has changed, and delete nothing."""
-    if out.exists() and not out.is_dir():
+def write_folder(out: Path, files: Mapping[str, bytes], written_before: Mapping[str, str]) -> None:
+    """Write `files`, the record among them, or leave `out` as it was.
+
+    A file is replaced only if it has the checksum in `written_before`, and none is deleted.
+    """
+    if not out.exists():
+        with replacing(out) as draft, writing(out):
+            _fill(draft, files)
+        return
+    if not out.is_dir():
         raise SemprobeError(f"--out {out} is not a folder; choose another name")
-    old, new = _read_record(out / _RECORD), {name: _sum(data) for name, data in files.items()}
-    for name in sorted(files):
-        path = out / name
-        is_ours = path.is_file() and _sum(path.read_bytes()) in (old.get(name), new[name])
-        if path.is_symlink() or (path.exists() and not is_ours):
-            raise _in_the_way(path)
-    for name, data in {**files, _RECORD: json.dumps(new, indent=1).encode()}.items():
-        with replacing(out / name) as draft:
-            draft.write_bytes(data)
+    with writing(out):
+        for name in sorted(files.keys() - {RECORD}):
+            _refuse_the_users_own(
+                out / name, ours={written_before.get(name), checksum(files[name])}
+            )
+        # Inside the folder, because a rename is atomic only within one file system.
+        with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            _fill(new, files)
+            old.mkdir()
+            _exchange(out, new, old)
 
 
-def _read_record(path: Path) -> dict[str, str]:
+def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
+    folder.mkdir()
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+
+
+def _refuse_the_users_own(path: Path, ours: set[str | None]) -> None:
+    is_ours = path.is_file() and checksum(path.read_bytes()) in ours
+    if path.is_symlink() or (path.exists() and not is_ours):
+        raise SemprobeError(f"{path} is not as semprobe wrote it; move it, or choose another --out")
+
+
+def _exchange(out: Path, new: Path, old: Path) -> None:
+    """Move the files of `new` into `out`, and their namesakes to `old`. A failure is undone.
+
+    A kill cannot be undone. So the front page leaves first and arrives last, which keeps anyone
+    from opening half a survey, and the record always fits the files beside it.
+    """
+    others = sorted({path.name for path in new.iterdir()} - {_FRONT_PAGE, RECORD})
+    leaving = [name for name in (_FRONT_PAGE, *others, RECORD) if (out / name).exists()]
+    for name in leaving:
+        shutil.copymode(out / name, new / name)
+    moves = [(out / name, old / name) for name in leaving]
+    moves += [(new / name, out / name) for name in (RECORD, *others, _FRONT_PAGE)]
+    begun = []
     try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (ValueError, TypeError) as error:
-        raise _in_the_way(path) from error
-
-
-def _in_the_way(path: Path) -> SemprobeError:
-    return SemprobeError(f"{path} is not as semprobe wrote it; move it, or choose another --out")
-
-
-def _sum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+        for source, target in moves:
+            begun.append((source, target))
+            source.replace(target)
+    except BaseException:  # Ctrl-C too
+        for source, target in reversed(begun):
+            if not source.exists():
+                target.replace(source)
+        raise

@@ -43,27 +43,27 @@ function download(name, ...runs) {
   make("a", { href: URL.createObjectURL(file), download: name }).click();
 }
 
-const DESTINATION = `${SURVEY.post} ${SURVEY.datapipe}`;
 const underWay = new Map();
+const isSentHere = (run) => Boolean(run?.sent) && run.destination === SURVEY.destination;
 
 // Sends a finished run, unless that has been done. Gives the reason if it fails, and else "".
 async function deliver(run) {
-  if (!run.sent && !recall(run.key)?.sent) {
-    mark(run, { destination: DESTINATION });
+  if (!isSentHere(run) && !isSentHere(recall(run.key))) {
+    mark(run, { destination: SURVEY.destination, sent: false });
     if (!underWay.has(run.key)) underWay.set(run.key, send(run));
     const reason = await underWay.get(run.key);
     underWay.delete(run.key);
     if (reason) return reason;
   }
-  mark(run, { sent: true });
+  mark(run, { destination: SURVEY.destination, sent: true });
   return "";
 }
 
-// What failed before, perhaps for someone who has left. Never a pilot that was not to be sent,
-// nor a run of another study with the same items.
+// What failed before, perhaps for someone who has left. A run gets its destination with its last
+// answer, so this never sends an unfinished one, nor one that was to go elsewhere or nowhere.
 async function deliverLeftovers() {
   for (const run of heldRuns()) {
-    if (run.destination === DESTINATION && !run.sent) await deliver(run);
+    if (run.destination === SURVEY.destination && !run.sent) await deliver(run);
   }
 }
 

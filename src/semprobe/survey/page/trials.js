@@ -2,25 +2,35 @@
 "use strict";
 
 // The page uses no sound or video, which is what safe mode is about.
-const jsPsych = initJsPsych({ display_element: "trial", use_webaudio: false, override_safe_mode: true });
+const newJsPsych = (display_element) => initJsPsych({ display_element, use_webaudio: false, override_safe_mode: true });
+const { randomization } = newJsPsych();
 // Milliseconds before each trial, so that a double tap does not answer it too.
 const GAP = 300;
 // The key for each button. A scale with points outside 0 to 9 has none.
 const KEYS = !POINTS ? ["1", "2"] : POINTS.every((point) => point >= 0 && point <= 9) ? POINTS.map(String) : [];
 
-// Shows those that have no answer yet, and hands each answer to `record`.
-async function runTrials({ trials, answers }, record) {
+// Shows the trials that have no answer yet, and hands each answer to `record`, until `signal` aborts.
+async function runTrials(run, record, signal) {
+  const { trials, answers } = run;
+  const whileShown = (action) => (value) => signal.aborted || action(value);
   const practice = trials.filter(({ row }) => isPractice(row)).length;
   const timeline = trials.flatMap((trial, at) => {
     if (at < answers.length) return [];
     const counted = at < practice ? ["practice_count", at, practice] : ["count", at - practice, trials.length - practice];
-    const asked = question(trial, record, () => showCount(...counted));
+    const asked = question(trial, whileShown(record), () => showCount(...counted));
     return practice && at === practice ? [endOfPractice(), asked] : [asked];
   });
-  show("running");
-  addEventListener("keydown", chooseByKey);
+  for (const each of timeline) each.on_load = whileShown(each.on_load);
+
+  // jsPsych cannot take a trial back, so each sitting has its own, which is dropped with its stage.
+  const stage = make("div", {});
+  element("trial").replaceChildren(stage);
+  signal.addEventListener("abort", () => stage.remove());
+  element("whose").replaceChildren(...say("whose_run", { participant: run.participant, time: timeOf(run) }));
+  element("count").replaceChildren();
+  addEventListener("keydown", chooseByKey, { signal });
   await new Promise((done) => setTimeout(done, GAP));
-  await jsPsych.run(timeline);
+  await newJsPsych(stage).run(timeline);
 }
 
 function question(trial, record, count) {
