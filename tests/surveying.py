@@ -90,9 +90,17 @@ def rows_of(path):
 
 class _Handler(SimpleHTTPRequestHandler):
     def parse_request(self):
-        is_sound = super().parse_request()
+        if not super().parse_request():
+            return False
         self.path = self.path.replace(LAB, "/")  # a proxy is given the whole address
-        return is_sound
+        del self.headers["If-Modified-Since"]  # whole seconds cannot tell two surveys apart
+        return True
+
+    def end_headers(self):
+        """As many hosts do, it lets a browser keep a page's files without asking again."""
+        is_part = self.path.split("?")[0].endswith((".js", ".css"))
+        self.send_header("Cache-Control", "max-age=600" if is_part else "no-cache")
+        super().end_headers()
 
     def do_OPTIONS(self):
         self.reply(204, {"Access-Control-Allow-Headers": "content-type"})

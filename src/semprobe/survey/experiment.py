@@ -68,11 +68,15 @@ def write_survey(
         "access": access_for_page(record, survey),
     }
     files = _assets()
-    fixed = words | {"title": words["rating_title" if scale else "choice_title"]}
-    page = Template(files["index.html"].decode())
-    files["index.html"] = page.substitute({k: html.escape(v) for k, v in fixed.items()}).encode()
     # A script, because a page that is opened from disk may not fetch a file.
     files["items.js"] = f"const SURVEY = {json.dumps(survey)};\n".encode()
+    fixed = words | {
+        "title": words["rating_title" if scale else "choice_title"],
+        # In each file's address, or a browser would mix the new page with files that it has cached.
+        "stamp": checksum(files["items.js"])[:8],
+    }
+    page = Template(files["index.html"].decode())
+    files["index.html"] = page.substitute({k: html.escape(v) for k, v in fixed.items()}).encode()
     checksums = {name: checksum(data) for name, data in files.items()}
     files[RECORD] = replace(record, files=checksums).as_bytes()
     write_folder(out, files, before.files)
