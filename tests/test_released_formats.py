@@ -26,10 +26,10 @@ from eventsandkinds.studies.generics.design import prompt
 from eventsandkinds.studies.telicity.spacing import LOST_SPACE
 from eventsandkinds.study import find_studies
 from semprobe.cli import main
+from semprobe.readers.answers.formats import read_response_file
+from semprobe.readers.answers.matcher import match_people
 from semprobe.readers.design import read_design
 from semprobe.readers.items import clozes_by_row
-from semprobe.readers.answers.matcher import match_people
-from semprobe.readers.answers.formats import read_response_file
 from semprobe.scoring import rating, similarity
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.endpoint import Endpoint
