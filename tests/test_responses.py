@@ -283,7 +283,7 @@ def test_a_loop_needs_no_response_id(read, columns):
 def test_an_unfinished_response_counts_and_an_unknown_status_must_be_explained(read):
     rows = [("IP Address", "R_1", "False", "in", ""), ("Vorschau", "R_2", "True", "for", "in")]
     text = export(CHOICE, *rows, columns=[STATUS, ID, ("Finished",) * 3])
-    with pytest.raises(SemprobeError, match="unknown status 'Vorschau'.*'Vorschau=preview'"):
+    with pytest.raises(SemprobeError, match=r"unknown status 'Vorschau'.*'Vorschau=preview'"):
         read(CHOICE, a_csv=text)
     people = read(CHOICE, Hints(codes={"vorschau": "preview"}), a_csv=text)
     assert rows_of(people) == [("R_1", 0, False)]
@@ -300,7 +300,7 @@ def test_other_questions_about_a_sentence_are_not_taken_for_its_rating(read):
     # Words may be a scale too.
     for sure in ([5], ["very", "a little", "not at all"]):
         text = export(RATING, *((f"R{each}", 1, each, 6, 2) for each in sure), columns=columns)
-        with pytest.raises(SemprobeError, match="1_Q5 .* and question 1_Q3 .* two questions"):
+        with pytest.raises(SemprobeError, match=r"1_Q5 .* and question 1_Q3 .* two questions"):
             read(RATING, a_csv=text)
         assert set(read(RATING, Hints(question="fits"), a_csv=text).choices["rating"]) == {6, 2}
 
@@ -314,7 +314,7 @@ def test_an_older_qualtrics_export_is_read(read):
 def test_joined_exports_are_read_unless_a_name_has_two_questions(read):
     first, second = (export(CHOICE, (who, "for", "in"), columns=[ID]) for who in ("R_1", "R_2"))
     assert read(CHOICE, a_csv=first + second).account.counted == 4
-    with pytest.raises(SemprobeError, match="1_Q3 is both .*separate files"):
+    with pytest.raises(SemprobeError, match=r"1_Q3 is both .*separate files"):
         read(CHOICE, a_csv=first + second.replace("peeled pears", "ate pears"))
 
 
@@ -359,7 +359,7 @@ def test_positions_that_never_start_at_0_may_have_been_recoded(read_runs):
         return [run_of(BUTTON | {"stimulus": RATED[0], "response": each}) for each in responses]
 
     for responses in ((2, 6), (1, 7), (-2, 0)):
-        with pytest.raises(SemprobeError, match="may have recoded.*0=1,.*--codes 1=1,"):
+        with pytest.raises(SemprobeError, match=r"may have recoded.*0=1,.*--codes 1=1,"):
             read_runs(RATING, runs(*responses))
     as_points = {str(point): str(point) for point in range(1, 8)}
     assert list(read_runs(RATING, runs(2, 6), codes=as_points).choices["rating"]) == [2, 6]
@@ -399,7 +399,7 @@ def test_sorted_rows_are_read_by_their_names_and_refused_without(read_runs):
 
 def test_one_name_on_runs_of_the_same_items_is_refused_until_it_is_settled(read_runs):
     files = [[trial | {"subject_id": "test"} for trial in timed(clock)] for clock in (1, 2)]
-    with pytest.raises(SemprobeError, match="'test' answers the same items.*subject_id"):
+    with pytest.raises(SemprobeError, match=r"'test' answers the same items.*subject_id"):
         read_runs(CHOICE, files)
     people = [
         read_runs(CHOICE, files, participant=name).account.people for name in ("", "subject_id")
@@ -475,7 +475,7 @@ def test_parts_from_one_address_that_could_be_joined_in_two_ways_are_refused(rea
 
     in_turn = half(1, 1) + half(2, 2) + half(3, 1) + half(4, 2)
     assert list(read(CHOICE, results=in_turn).choices["participant"].value_counts()) == [2, 2]
-    with pytest.raises(SemprobeError, match="may go on from.*--participant-column"):
+    with pytest.raises(SemprobeError, match=r"may go on from.*--participant-column"):
         read(CHOICE, results=half(1, 1) + half(2, 1) + half(3, 2) + half(4, 2))
 
 

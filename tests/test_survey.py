@@ -28,6 +28,7 @@ import semprobe
 from semprobe.cli import main
 from semprobe.readers.answers.formats import read_response_file
 from semprobe.readers.answers.matcher import match_people
+from semprobe.readers.answers.raw import Hints, LeftOut
 from semprobe.readers.design import read_design
 from semprobe.readers.tables import read_table
 from semprobe.survey.delivery import Delivery
@@ -304,13 +305,14 @@ def test_compare_reads_the_downloads(study, saved, small_model, tmp_path, capsys
     command = ["compare", str(folder / "items.csv"), "--model", small_model, "--out", str(report)]
     assert main([*command, "--responses", *files]) == 0
     notes = re.findall("semprobe: note: (.*)", capsys.readouterr().err)
-    assert re.fullmatch(r"The run of 'person4' .* left out: it passed 2 of 4 .*", notes.pop())
+    assert notes.pop() == "Left out, as the run passed 2 of 4 attention checks: 'person4'."
     assert notes == [
-        "8 survey rows are copies of others, and count once.",
+        "Of 48 rows read, 16 are counted, from 4 people. Left out: 8 copies of other rows; "
+        "8 from people who failed the attention checks; 16 attention checks.",
         "1 of 5 participants is left out for passing fewer than 80% of their attention checks.",
     ]
     assert all(text in report.read_text() for text in [*notes, "People: 4."])
-    assert "person" not in report.read_text()
+    assert not re.search(r"person\d", report.read_text())
 
     results = semprobe.compare(ITEMS, model=small_model, responses=saved)
     strict = results.query("who == 'People' and measure == 'strict'")
@@ -327,24 +329,26 @@ def people(items, tables, scale=None):
 def test_an_answer_is_not_moved_to_another_unit(saved):
     found = people(ITEMS.query("unit == 'u0'"), saved)
     assert (len(found.choices), found.choices["chose_first"].all()) == (8, True)
-    assert "the survey: 8 answers fit no item" in found.notes[-1]
+    assert found.account.left_out[LeftOut.DISAGREES] == 8
 
 
 def test_an_answer_is_not_moved_to_other_options(saved):
     found = people(ITEMS.assign(options=["for|during"] * 8 + ["for|in"] * 8), saved)
     assert sorted(found.choices["row"]) == list(range(8, 16))
-    assert re.match("the survey: 8 answers fit no item.* to 'Ana 0 ", found.notes[1])
+    assert found.account.left_out[LeftOut.DISAGREES] == 8
+    assert "options is 'for|in', and the item's is 'during|for'" in found.private_notes[-1]
 
 
-def test_files_that_were_saved_differently_cannot_be_joined(saved, tmp_path):
+def test_files_can_be_joined_unless_their_separators_differ(saved, tmp_path):
     path = tmp_path / "all.csv"
     first, second = ("\ufeff" + saved[name].to_csv(index=False) for name in ("person0", "person1"))
     path.write_text(first + "\ufeff" + saved["person1"].to_csv(index=False, quoting=1))
     assert len(people(ITEMS, {"all": read_response_file(path)}).choices) == 8
-    for other in (second.replace(",", ";"), saved["person1"].assign(note="").to_csv(index=False)):
-        path.write_text(first + other)
-        with pytest.raises(semprobe.SemprobeError, match="columns or separators differ"):
-            read_response_file(path)
+    path.write_text(first + saved["person1"].assign(note="").to_csv(index=False))
+    assert len(people(ITEMS, {"all": read_response_file(path)}).choices) == 8
+    path.write_text(first + second.replace(",", ";"))
+    with pytest.raises(semprobe.SemprobeError, match="semicolons"):
+        read_response_file(path)
 
 
 @pytest.mark.parametrize(("checks", "misses", "kept"), [(4, 1, 0), (5, 1, 1), (8, 2, 0)])
@@ -357,26 +361,28 @@ def test_the_pass_mark_holds_in_every_file(saved, checks, misses, kept):
         "tidy": table.loc[[0], ["participant", "sentence", "response"]],
         "other": saved["person1"],
     }
-    assert people(ITEMS, tables).choices["participant"].eq("person0").sum() == 5 * kept
+    found = match_people(read_design(ITEMS, ["for", "in"], None), tables, Hints("participant"))
+    assert found.choices["participant"].eq("person0").sum() == 5 * kept
 
 
 def test_a_second_run_is_counted_and_reported(saved):
     found = people(ITEMS, {"a": saved["person0"], "b": saved["person0"].assign(started="later")})
     assert len(found.choices) == 8
-    assert "1 participant took a survey more than once" in found.notes[0]
+    assert "1 participant's answers come in several runs" in found.notes[1]
     found = people(ITEMS, {"a": saved["person0"], "b": saved["person0"].assign(survey="other")})
-    assert "1 participant name is in several surveys" in found.notes[0]
+    assert (found.account.counted, found.account.people) == (8, 1)
 
 
 def test_a_good_run_stays_when_a_bad_one_of_its_name_goes(saved):
     bad = saved["person4"].assign(participant="person0")
     found = people(ITEMS, {"good": saved["person0"], "bad": bad})
     assert found.choices.equals(people(ITEMS, {"good": saved["person0"]}).choices)
-    assert found.notes[1].startswith("No participant is left out")
-    assert re.match("1 run is left out .*another run of the same participant", found.notes[0])
+    assert found.notes[0].startswith("0 of 1 participants are left out")
+    assert found.account.left_out[LeftOut.INATTENTIVE] == 8
     assert "person0" not in str(found.notes)
-    [said] = found.private_notes
-    assert f"'person0' that began '{bad['started'][0]}' is left out: it passed 2 of 4" in said
+    assert found.private_notes == [
+        "Left out, as the run passed 2 of 4 attention checks: 'person0'."
+    ]
 
 
 def test_a_run_counts_as_finished_if_any_copy_is(saved):
@@ -386,18 +392,16 @@ def test_a_run_counts_as_finished_if_any_copy_is(saved):
     assert (len(found.choices), found.private_notes) == (4, [])
     found = people(ITEMS, {"early": early, "cut": saved["person1"][:5]})
     assert list(found.choices["participant"]) == ["person1"] * 3
-    assert found.notes[:2] == [
-        "1 survey run is unfinished, and is left out.",
-        "1 finished run lacks rows, as if cut short; the rest is counted.",
-    ]
-    assert re.search("person0.*after 3 of 8.*person1.*only 5 of 8", str(found.private_notes))
+    assert found.account.left_out[LeftOut.UNFINISHED] == 3
+    assert "1 participant is counted with fewer answers than a whole run." in found.notes
+    assert re.search("after 3 of 8.*person0.*only 5 of 8.*person1", str(found.private_notes))
 
 
 def test_formats_1_and_2_are_one_study(saved):
     old = saved["person0"].loc[:, :"rt"].assign(semprobe_format="1")
     found = people(ITEMS, {"old": old, "new": saved["person1"]})
     assert (len(found.choices), found.private_notes) == (8, [])
-    with pytest.raises(semprobe.SemprobeError, match="old has choices between options"):
+    with pytest.raises(semprobe.SemprobeError, match="old: it has choices between options"):
         people(RATED, {"old": old}, scale=(1, 7))
 
 
@@ -408,7 +412,7 @@ def test_files_that_compare_cannot_use_are_named(saved):
         (saved["person0"].assign(semprobe_format="GET /"), "a: row 1 is not a survey's answer"),
         (saved["person0"].drop(columns="kind"), "a: .*needs its 'kind' column"),
         (saved["person0"][::2].assign(response="on"), "row 1 of a has the answer 'on'"),
-        (saved["person4"], "every participant failed.*'person4'.* passed 2 of 4"),
+        (saved["person4"], "no answer can be counted.* passed 2 of 4.*'person4'"),
     ]:
         with pytest.raises(semprobe.SemprobeError, match=cause):
             people(ITEMS, {"a": table})
@@ -502,9 +506,9 @@ def test_a_translated_rating_has_no_english_and_comes_back(browser, tmp_path, mo
     found = people(RATED, tables, scale=(-5, 5))
     ratings = found.choices.sort_values("row")[["participant", "row", "rating"]]
     assert ratings.to_numpy().tolist() == [["דנה", row, -5 * (row % 2)] for row in (0, 3, 4, 7)]
-    with pytest.raises(semprobe.SemprobeError, match=r"a has ratings.*--scale=-5-5"):
+    with pytest.raises(semprobe.SemprobeError, match=r"a: it has ratings.*--scale=-5-5"):
         people(RATED, tables, scale=(-5, 7))
-    with pytest.raises(semprobe.SemprobeError, match=r"a has ratings.*--scale=-5-5"):
+    with pytest.raises(semprobe.SemprobeError, match=r"a: it has ratings.*--scale=-5-5"):
         people(ITEMS, tables)
 
 
@@ -529,7 +533,7 @@ def test_a_double_click_does_not_answer_and_a_name_is_told_of_a_new_list(browser
     expect(page.get_by_role("listitem")).to_contain_text(["unfinished", "finished, not sent"])
     found = people(ITEMS, {"all": read_table(download_all(page), "response")})
     assert len(found.choices) == 4
-    assert re.search(r"'a' .*left out.* stopped after 1 of 8", found.private_notes[0])
+    assert re.search(r"Left out.* stopped after 1 of 8.*'a'", found.private_notes[0])
 
 
 def test_text_stays_text_and_comes_back(browser, tmp_path):

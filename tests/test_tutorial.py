@@ -24,7 +24,7 @@ def test_its_commands_give_what_the_chapter_says(checkout, from_hub, tmp_path, m
         program, *arguments = (str(each) for found in words for each in found)
         assert (program, main(arguments)) == ("semprobe", 0)
 
-    left_out = re.findall(r"run of '(.*?)'.* is left out", capsys.readouterr().err)
+    left_out = re.findall(r"Left out, as the run passed .*: '(.*?)'", capsys.readouterr().err)
     assert left_out == [f"simulated-{PARTICIPANTS}"]
     # The answers are to this very survey.
     (survey,) = {pd.read_csv(path)["survey"][0] for path in Path("answers").iterdir()}

@@ -119,7 +119,8 @@ class CrossedFit:
         if self._clustering:
             return self._clustering.df(contrasts)
         groupings = self._design.groupings
-        sizes = [np.bincount(each.set_of_group) for each in groupings if each.set_names]
+        in_sets = {term.grouping for term in self._design.random if term.by_set}
+        sizes = [np.bincount(each.set_of_group) for each in in_sets]
         if self._fit.df:
             # A small set that happens to vary little gets no more than Welch's for equal spreads.
             welch = [(1 / n).sum() ** 2 / (1 / n**2 / (n - 1)).sum() for n in sizes]

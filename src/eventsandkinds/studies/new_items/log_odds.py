@@ -12,8 +12,6 @@ from eventsandkinds.studies.new_items.telicity_pairs import pair_effects
 from semprobe.stats.crossed import NoFitError, fit_crossed
 from semprobe.stats.formula import INTERCEPT
 
-# Of each pair's effect, so these intercepts are the cue's slopes. In English a verb is a pair.
-RANDOM = "(1 | template) + (1 | verb)"
 _MADE_UP_VERB = "(trell|snorp|glemp|drisk|frabb|quelp)"
 
 
@@ -66,10 +64,12 @@ def fitted(
     cue: str, quantity: str, pairs: pd.DataFrame, term: str = INTERCEPT
 ) -> Iterator[dict[str, Any]]:
     """Nothing, if these pairs cannot answer the question."""
+    # Of each pair's effect, so these intercepts are the cue's slopes. In English a verb is a pair.
+    formula = "effect ~ 1 + (1 | template) + (1 | verb)"
+    if term != INTERCEPT:  # it lies between templates, whose two sets may differ in spread
+        formula = f"effect ~ {term} + (1 + {term} || template) + (1 | verb)"
     try:
-        fit = fit_crossed(
-            pairs, f"effect ~ {'1' if term == INTERCEPT else term} + {RANDOM}", "linear"
-        )
+        fit = fit_crossed(pairs, formula, "linear")
     except NoFitError:
         return
     found = fit.effect(term)
