@@ -56,6 +56,7 @@ STUDIES = {
     "Ratings, 24 varied people against 6": (replace(_FEW_PEOPLE, in_first=24), "condition"),
     "Ratings, 4 varied items against 12": (_FEW_ITEMS, "condition"),
     "Ratings, 12 varied items against 4": (replace(_FEW_ITEMS, in_first=12), "condition"),
+    "Ratings, 4 varied items against 4": (replace(_FEW_ITEMS, items=8), "condition"),
     "Ratings, 6 varied people against 12 and 12": (replace(_FEW_PEOPLE, levels=3), "condition"),
     "Ratings, three levels, the third varies": (_THIRD, "condition"),
     "Ratings, interaction, slopes vary": (replace(_RATED, crossed=True), "interaction"),
@@ -120,7 +121,10 @@ def calibrate(runs: int, only: str) -> float:
         null[found.isna().all()] = math.nan
         if study.mean:  # the strict measure then has something to find
             null["strict"] = math.nan
-        last_step = by_seed(replace(study, **{effect: study.levels - 1}), effect, runs // 4)
+        with_effect = replace(study, interaction=1)
+        if effect == "condition":  # each step is 1
+            with_effect = replace(study, condition=study.levels - 1)
+        last_step = by_seed(with_effect, effect, runs // 4)
         power = last_step.drop_duplicates("seed", keep="last")["p"].lt(ALPHA).sum() / (runs // 4)
         cells = ["" if pd.isna(share) else f"{share:.1%}" for share in null]
         print(f"| {name} | {' | '.join(cells)} | {power:.0%} |", flush=True)
@@ -150,6 +154,13 @@ def show_strong_step(runs: int) -> None:
         f"\nA step of −6, with 20 people and 8 items: found in {strong['p'].lt(ALPHA).mean():.0%}, "
         f"with estimates from {low:.1f} to {high:.1f} and a median of {middle:.1f}."
     )
+
+
+def show_unequal_noise(runs: int) -> None:
+    """The known limit: the ordinal model gives every cell the same noise."""
+    noisier = replace(_CEILING, condition=-1.5, last_noise_sd=1.5)
+    share = by_seed(noisier, "interaction", runs)["p"].lt(ALPHA).mean()
+    print(f"\nAt the ceiling, with 1.8 times the noise in the worse condition: {share:.1%} false.")
 
 
 def time_fits() -> None:
@@ -187,5 +198,6 @@ if __name__ == "__main__":
         ]
         if not arguments.only:
             show_strong_step(arguments.runs)
+            show_unequal_noise(arguments.runs)
         if max(rates) > MOST_FALSE_POSITIVES:
             raise SystemExit(f"False positives are over {MOST_FALSE_POSITIVES:.0%}")

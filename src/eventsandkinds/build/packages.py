@@ -14,7 +14,8 @@ from semprobe.errors import SemprobeError
 _TOOL = ("pyproject.toml", "README.md", "LICENSE", "src/semprobe")
 # Named one by one, since a checkout may also hold the authors' files, and the store is in data/.
 _BOOK = (
-    *("CITATION.cff", "LICENSE-PROSE", "Makefile", "constraints.txt", "references.bib"),
+    *("CHANGELOG.md", "CITATION.cff", "LICENSE-PROSE", "Makefile", "constraints.txt"),
+    "references.bib",
     *("_quarto.yml", "index.qmd", "moved.toml", ".gitattributes", ".gitignore", ".ci", ".github"),
     *("benchmarks", "chapters", "docs", "examples", "note", "notebooks", "plans", "scripts"),
     *("slides", "src/eventsandkinds", "tests", "web", "data/examples.csv", "data/scale_checks.csv"),

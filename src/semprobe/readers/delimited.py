@@ -27,7 +27,7 @@ def read_rows(text: str, keys: Set[str], *, max_rows: int) -> list[Row]:
         rf'(?m)(?<=[^\s"{separator}]") +(?=[{separator}]|$)', "", text
     )  # after a quotation
     try:
-        rows = _split(text, header, separator, keys, max_rows, csv.QUOTE_MINIMAL)
+        rows = _split(text, header, separator, keys, max_rows, has_quoting=True)
     except _StrayQuote as stray:
         tabs = {line.count("\t") for line in io.StringIO(text) if '"' in line}
         if separator != "\t" or '"' in header or tabs != {header.count("\t")}:
@@ -35,7 +35,7 @@ def read_rows(text: str, keys: Set[str], *, max_rows: int) -> list[Row]:
                 f"has a stray or unclosed quotation mark; {_HOW_TO_QUOTE}"
             ) from None
         # Some programs quote nothing between tabs, so that a quotation mark is only text.
-        rows = _split(text, header, separator, keys, max_rows, csv.QUOTE_NONE)
+        rows = _split(text, header, separator, keys, max_rows, has_quoting=False)
     _refuse_swallowed_rows(rows)
     return rows
 
@@ -62,13 +62,17 @@ class _StrayQuote(Exception):
 
 
 def _split(
-    text: str, header: str, separator: str, keys: Set[str], max_rows: int, quoting: int
+    text: str, header: str, separator: str, keys: Set[str], max_rows: int, *, has_quoting: bool
 ) -> list[Row]:
     lines = io.StringIO(text).readlines()
     # As in: 1, "A sentence."
     is_spaced = f"{separator} " in header and f'{separator} "' in text
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, skipinitialspace=is_spaced, strict=True
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE,
+        skipinitialspace=is_spaced,
+        strict=True,
     )
     rows: list[Row] = []
     while reader.line_num < len(lines) and len(rows) < max_rows:

@@ -168,8 +168,8 @@ def _dependence(cue: Cue, row: Result, people: Result | None) -> Line:
 def _steps_by_control(cue: Cue, who: str) -> pd.DataFrame:
     """The differences between neighbouring conditions' means, at each level of the control."""
     table = cue.cells.query("who == @who").pivot_table("estimate", "condition", "control")
-    levels = (cue.answers[who][factor].cat.categories for factor in ("condition", "control"))
-    return table.loc[*levels].diff().round(9)
+    rows, columns = (cue.answers[who][name].cat.categories for name in ("condition", "control"))
+    return table.reindex(index=rows, columns=columns).diff().round(9)
 
 
 def _crosses(cue: Cue, who: str) -> bool:

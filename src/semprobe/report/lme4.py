@@ -55,7 +55,7 @@ def trials(study: Comparison) -> pd.DataFrame:
 
 def script(study: Comparison) -> str:
     """Empty if people have no fit."""
-    lines = []
+    lines: list[str] = []
     for cue in study.cues:
         for fit in fits(cue):
             if fit.who == PEOPLE and fit.formula:

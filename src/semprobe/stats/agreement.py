@@ -67,7 +67,7 @@ def _fisher(r: Vector | float) -> Vector:
 
 
 def _standardised(values: pd.Series) -> pd.Series:
-    return (values - values.mean()) / values.std(ddof=0)
+    return values.sub(values.mean()).div(values.std(ddof=0))
 
 
 def _without_each(sentences: pd.DataFrame, grouping: str) -> Vector:

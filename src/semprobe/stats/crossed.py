@@ -86,7 +86,7 @@ class CrossedFit:
         counted = self._clustering.independent_steps(contrasts) if self._clustering else steps
         # SciPy's F has no infinite degrees of freedom.
         p = stats.f.sf(tested / inflation / steps, counted, min(df, 1e9))
-        return {"chisq": chisq / inflation, "steps": steps, "df": df, "p": float(p)}
+        return {"chisq": float(chisq / inflation), "steps": steps, "df": df, "p": float(p)}
 
     def _rows_of(self, term: str) -> Vector:
         own = [each == term for each, _ in self._design.columns]

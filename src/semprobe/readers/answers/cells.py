@@ -11,8 +11,10 @@ from semprobe.readers.answers.raw import Cells, Hints
 from semprobe.readers.tables import heading
 
 # Without spaces and punctuation, and the likeliest first.
-_NAMES = ("participant", "participantid", "prolificpid", "prolificid", "subjectid", "sonaid")
-_NAMES += ("workerid",)
+_NAMES = (
+    *("participant", "participantid", "prolificpid", "prolificid"),
+    *("subjectid", "sonaid", "workerid"),
+)
 # These may be a sentence's subject, or the id of a trial or an experiment.
 VAGUE_NAMES = ("subject", "id")
 

@@ -60,7 +60,8 @@ def _beside_the_study(
     design: Design, rows: Mapping[Answer, int], asked: Mapping[Answer, str], values: Values
 ) -> set[str]:
     """The questions that cannot be the study's, and come with another that can."""
-    together, given = defaultdict(set), defaultdict(dict)
+    together = defaultdict(set)
+    given: dict[str, dict[object, Answer]] = defaultdict(dict)  # each question's distinct answers
     for answer, row in rows.items():
         together[answer.run, row].add(asked[answer])
         given[asked[answer]].setdefault((answer.response, answer.buttons, row), answer)

@@ -24,7 +24,7 @@ def from_survey(
 ) -> list[Answer]:
     """`scale` is that of the design, which the file's must be."""
     # The page puts an apostrophe before what a spreadsheet would not keep as text.
-    rows = [
+    rows: list[Cells] = [
         defaultdict(str, {name: cell.removeprefix("'") for name, cell in row.items()})
         for row in as_rows(table)
     ]
@@ -36,7 +36,7 @@ def from_survey(
         if row["response"] and not row["participant"]:
             raise SemprobeError(f"row {number} has no participant")
         # A run may have been saved twice into one file, or both before and after its end.
-        trial = (row["finished"] == "no", *(row[name] for name in _TRIAL))
+        trial = (row["finished"], *(row[name] for name in _TRIAL))
         seen[trial] += 1
         runs[*trial[:-1], seen[trial]].append((number, row))
 
