@@ -25,7 +25,7 @@ _CEILING = replace(_CEILING, item_sd=0.5, participant_sd=0.7)
 _FEW_PEOPLE = Study(30, 16, rated=True, between="people", in_first=6, first_sd=2.4)
 _FEW_PEOPLE = replace(_FEW_PEOPLE, participant_sd=0.5, item_sd=0.5)
 _FEW_ITEMS = replace(_FEW_PEOPLE, between="items", in_first=4)
-_THIRD = Study(levels=3, rated=True, item_sd=0.5, participant_sd=0.5, last_slope_sd=1)
+_THIRD = Study(levels=3, rated=True, item_sd=0.5, participant_sd=0.5, odd_slope_sd=1)
 
 # Each is a study in which the effect that it names is zero.
 STUDIES = {
@@ -41,6 +41,7 @@ STUDIES = {
     "Choices, near the ceiling": (replace(_STRONG, mean=3, slope_sd=1), "condition"),
     "Choices, 6 varied people against 24": (replace(_FEW_PEOPLE, rated=False), "condition"),
     "Choices, 4 varied items against 12": (replace(_FEW_ITEMS, rated=False), "condition"),
+    "Choices, 4 varied items against 4": (replace(_FEW_ITEMS, rated=False, items=8), "condition"),
     "Choices, three levels, the third varies": (replace(_THIRD, rated=False), "condition"),
     "Choices, interaction, slopes vary": (Study(crossed=True, slope_sd=1), "interaction"),
     "Choices, interaction, near separation": (
@@ -59,6 +60,7 @@ STUDIES = {
     "Ratings, 4 varied items against 4": (replace(_FEW_ITEMS, items=8), "condition"),
     "Ratings, 6 varied people against 12 and 12": (replace(_FEW_PEOPLE, levels=3), "condition"),
     "Ratings, three levels, the third varies": (_THIRD, "condition"),
+    "Ratings, three levels, the first varies": (replace(_THIRD, odd_level=0), "condition"),
     "Ratings, interaction, slopes vary": (replace(_RATED, crossed=True), "interaction"),
     "Ratings, interaction at the ceiling": (_CEILING, "interaction"),
     "Ratings, interaction at the floor": (replace(_CEILING, mean=-1.6), "interaction"),
@@ -91,6 +93,10 @@ CORRELATIONS = {
     "Choices, 12 items in 4 versions": (Study(items=12, crossed=True), 0),
     "Ratings, people's slopes vary, the model has a step": (replace(_RATED, people=12), 3),
     "Ratings, 6 varied people against 24, the model has a step": (_FEW_PEOPLE, 3),
+    "Ratings, 24 varied people against 6, the model has a step": (
+        replace(_FEW_PEOPLE, in_first=24),
+        3,
+    ),
 }
 
 

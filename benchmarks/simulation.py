@@ -34,7 +34,8 @@ class Study:
     slope_sd: float = 0  # of every effect, over people and over items
     noise_sd: float = 0.5  # of a model's score for one sentence
     last_noise_sd: float = 0  # more of it, or of a rating's noise, in the last condition alone
-    last_slope_sd: float = 0  # of the last condition alone, over people and over items
+    odd_slope_sd: float = 0  # of the effect of one level alone, over people and over items
+    odd_level: int = 2
     logistic_noise: bool = False  # in ratings, where it is otherwise normal
     # The condition may lie between people or between items, with `in_first` of them in its first
     # level. Their spread, in means and in slopes, is `first_sd` times that of the others.
@@ -56,8 +57,9 @@ class Study:
             varying = by_level[group, condition] + z * draw.normal(size=size)[group]
             varying += x * z * draw.normal(size=size)[group]
             shifts = draw.normal(0, sd, size)[group] + self.slope_sd * varying
-            if self.last_slope_sd:
-                shifts += draw.normal(0, self.last_slope_sd, size)[group] * (x == 0.5)
+            if self.odd_slope_sd:
+                is_odd = condition == self.odd_level
+                shifts += draw.normal(0, self.odd_slope_sd, size)[group] * is_odd
             is_first = (self.between == name) & (condition == 0)
             return np.asarray(shifts * np.where(is_first, self.first_sd, 1))
 

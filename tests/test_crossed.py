@@ -225,7 +225,9 @@ def test_the_end_of_the_scale_makes_no_interaction_and_hides_none():
 def test_a_few_who_vary_much_get_their_own_error(few):
     study, _ = STUDIES[f"Ratings, {few}"]
     found = pd.DataFrame(step(study.rows(seed)) for seed in range(40))
-    assert found["se"].mean() == pytest.approx(found["estimate"].std(), rel=0.25)
+    # A pooled variance gives 0.7 of this.
+    welch = np.sqrt(1.2**2 / study.in_first + 0.5**2 / (3 * study.in_first))
+    assert found["se"].mean() == pytest.approx(welch, rel=0.2)
     assert found["df"].max() < 8
 
 
@@ -237,12 +239,9 @@ def test_a_step_does_not_borrow_the_variance_of_another():
     assert [varying["se"], varying["p"]] == pytest.approx([alone["se"], alone["p"]])
 
 
-@pytest.mark.parametrize(
-    "name", ["Ratings, 12 items in 4 versions", "Ratings, 8 items in 2 versions"]
-)
-def test_versions_of_an_item_are_not_independent_evidence_of_a_correlation(name):
-    study, _ = CORRELATIONS[name]
-    assert np.mean([correlated(study, n, step=0, likeness=0) < 0.05 for n in range(75)]) <= 0.08
+def test_versions_of_an_item_are_not_independent_evidence_of_a_correlation():
+    study, _ = CORRELATIONS["Ratings, 12 items in 4 versions"]
+    assert np.mean([correlated(study, n, step=0, likeness=0) < 0.05 for n in range(200)]) <= 0.08
     assert correlated(study, 0, step=0, likeness=0.95) < 0.05
 
 

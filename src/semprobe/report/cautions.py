@@ -25,7 +25,7 @@ MEANINGS = {
 }
 _BY_SET = (
     "A name such as condition1 marks the people or items of the first condition. Where the "
-    "conditions have unequal numbers of them, each has its own variance."
+    "conditions have few of them, or unequal numbers, each has its own variance."
 )
 
 

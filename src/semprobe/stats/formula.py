@@ -20,6 +20,7 @@ from semprobe.stats.laplace import Vector
 
 INTERCEPT = "intercept"
 FEWEST_GROUPS = 3  # with fewer, their spread cannot be estimated
+_ENOUGH_TO_POOL = 8  # in each of two equal sets, for unlike spreads to do no harm
 _RANDOM = re.compile(r"\s*\+\s*\(1(?: \+ ([\w:*+ ]+) \|)?\s?\| ([\w:]+)\)")
 
 Codes = NDArray[np.intp]
@@ -31,7 +32,7 @@ class Grouping:
 
     Where a factor lies between the groups, its levels divide them into *sets*. Sets of unequal size
     must not share a variance: the larger one's spread would be taken for the smaller one's. So they
-    are kept apart. In any other case all the groups are one set.
+    are kept apart, and so are two small sets. In any other case all the groups are one set.
     """
 
     name: str
@@ -186,7 +187,10 @@ def _sets(factors: pd.DataFrame, groups: Codes) -> tuple[Codes, list[str]]:
             return_inverse=True,
             return_counts=True,
         )
-        if 1 < sizes.min() < sizes.max():  # one group shows no spread of its own
+        is_fragile = sizes.min() < sizes.max() or (
+            len(sizes) == 2 and sizes.max() < _ENOUGH_TO_POOL
+        )
+        if is_fragile and sizes.min() > 1:  # one group shows no spread of its own
             named = (zip(between, cell + 1, strict=True) for cell in cells)
             return of_group[groups], [":".join(f"{f}{n}" for f, n in each) for each in named]
     return np.zeros_like(groups), []
