@@ -119,8 +119,31 @@ def test_codes_that_say_nothing_or_two_things_are_refused(codes, capsys):
     ],
 )
 def test_a_sentence_is_found_beside_an_instruction_and_not_inside_a_longer_one(text, rows):
-    tables = tidy("1", "2", item="", condition="", sentence=[text.format(RATED[0]), RATED[1]])
-    assert list(match_people(RATING, tables).choices["row"]) == [*rows, 1]
+    tables = tidy("1", "2", "3", item="", condition="", sentence=[text.format(RATED[0]), *RATED])
+    assert list(match_people(RATING, tables).choices["row"]) == [*rows, 0, 1]
+
+
+def test_an_item_whose_only_answers_are_to_a_longer_text_is_refused():
+    tables = tidy("1", "2", item="", condition="", sentence=[f"Then {RATED[0]}", RATED[1]])
+    with pytest.raises(SemprobeError, match=r"no answer to a sentence agrees.*'Then Mia"):
+        match_people(RATING, tables)
+
+
+def test_a_lost_full_stop_and_rs_empty_cells_say_nothing():
+    tables = tidy("1", "2", item="NA", condition="NA", sentence=[RATED[0][:-1], RATED[1]])
+    assert list(match_people(RATING, tables).choices["row"]) == [0, 1]
+
+
+def test_a_tidy_tables_stimulus_is_its_sentence_unless_it_names_a_file():
+    shown = [RATED[0], "Bo sat down.", "pears.wav"]
+    people = match_people(RATING, tidy("1", "2", "3", stimulus=shown))
+    assert list(people.choices["rating"]) == [1, 3]
+
+
+@pytest.mark.parametrize("name", ["role", "type", "item_type", "task", "phase", "block"])
+def test_a_trial_that_calls_itself_practice_is_not_the_item_with_its_number(name):
+    people = match_people(RATING, tidy("1", "2", "3", **{name: ["test", "Practice", "filler_1"]}))
+    assert (rows_of(people), people.account.left_out) == ([("p0", 0, 1)], {LeftOut.FILLER: 2})
 
 
 @pytest.mark.parametrize(
@@ -237,6 +260,31 @@ def test_two_questions_in_a_tidy_table_are_refused_until_one_is_named(design, an
     assert people.account.left_out == {LeftOut.OTHER_QUESTION: 1}
     with pytest.raises(SemprobeError, match="no question has the words 'true'"):
         match_people(design, tables, Hints(question="true"))
+
+
+def test_a_time_does_not_make_a_second_answer_another_trial():
+    with pytest.raises(SemprobeError, match="both one person's answer"):
+        match_people(CHOICE, tidy("for", "in", participant="ana", rt=[512, 730]))
+
+
+def test_one_name_with_two_ages_is_a_doubtful_participant():
+    tables = tidy("for", "in", participant="1", age=[19, 44], trial=[1, 2])
+    with pytest.raises(SemprobeError, match="'1' answers the same items"):
+        match_people(CHOICE, tables)
+
+
+def test_different_people_may_have_had_different_questions():
+    tables = tidy("2", "6", task=["unnatural", "natural"])
+    with pytest.raises(SemprobeError, match="--question 'unnatural' or --question 'natural'"):
+        match_people(RATING, tables)
+    assert rows_of(match_people(RATING, tables, Hints(question="natural"))) == [("p1", 0, 6)]
+
+
+def test_a_named_column_need_be_in_only_one_file():
+    tables = tidy("2") | {"b": tidy("6", participant="bo")["a"].rename(columns={"response": "r"})}
+    assert list(match_people(RATING, tables, Hints(response="r")).choices["rating"]) == [2, 6]
+    with pytest.raises(SemprobeError, match="no column 'score', which --response-column names"):
+        match_people(RATING, tables, Hints(response="score"))
 
 
 @pytest.fixture
@@ -381,6 +429,35 @@ def test_a_second_screen_about_a_sentence_is_another_question(read_runs):
         read_runs(CHOICE, files, codes=codes)
     first = read_runs(CHOICE, files, codes=codes, question="html-button-response [sentence]")
     assert list(first.choices["chose_first"]) == [False, True]
+
+
+def test_a_fixation_cross_does_not_hide_a_second_question(read_runs):
+    cross = {"trial_type": "html-keyboard-response", "stimulus": "+", "response": None}
+    first, second = (BUTTON | {"stimulus": RATED[0], "response": each} for each in (0, 5))
+    other = [first | {"response": 3}, cross, second | {"response": 2}]
+    with pytest.raises(SemprobeError, match="two questions about one sentence"):
+        read_runs(RATING, [run_of(first, cross, second), run_of(*other)])
+
+
+def test_a_filler_with_an_items_number_is_no_instruction(read_runs):
+    item = BUTTON | {"stimulus": RATED[0], "item": 1, "condition": "bare", "response": 0}
+    filler = item | {"stimulus": "Bo sat down.", "response": 6}
+    runs = [run_of(item, filler), run_of(item, filler | {"condition": "the"})]
+    assert list(read_runs(RATING, runs).choices["rating"]) == [1, 1]
+
+
+def test_codes_for_buttons_do_not_shift_the_points_of_another_file(read):
+    positions = json.dumps(run_of(BUTTON | {"stimulus": RATED[0], "response": 2}))
+    codes = {str(position): str(position + 1) for position in range(7)}
+    points = tidy("3")["a"].to_csv(index=False)
+    people = read(RATING, Hints(codes=codes), a_json=positions, b_csv=points)
+    assert list(people.choices["rating"]) == [3, 3]
+
+
+def test_jspsych_6s_key_codes_are_letters(read_runs):
+    trial = {"trial_type": "html-keyboard-response", "stimulus": BARE, "key_press": 74}
+    people = read_runs(CHOICE, [run_of(trial)], codes={"f": "for", "j": "in"})
+    assert list(people.choices["chose_first"]) == [False]
 
 
 def test_a_column_of_ones_own_may_hold_the_answer(read_runs):

@@ -15,10 +15,22 @@ from semprobe.readers.headers import Part, either, first_header, split_at_header
 from semprobe.readers.limits import MAX_ROWS, check_cells, check_rows, check_size
 from semprobe.readers.rows import Row, RowError, heading
 
-__all__ = ["check_rows", "column", "heading", "is_workbook", "read_table", "read_text"]
+__all__ = [
+    "NoHeaderError",
+    "check_rows",
+    "column",
+    "heading",
+    "is_workbook",
+    "read_table",
+    "read_text",
+]
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+class NoHeaderError(SemprobeError):
+    """No row names a column that the table needs."""
 
 
 def column(table: pd.DataFrame, name: str) -> list[str] | None:
@@ -67,7 +79,7 @@ def _from_text(path: Path, text: str, keys: Set[str]) -> list[Part]:
     if len(rows) >= most:
         check_rows(path, len(rows))
     if not (parts := split_at_headers(rows, keys)):
-        raise SemprobeError(f"{path} has no {either(keys) or 'named'} column")
+        raise NoHeaderError(f"{path} has no {either(keys) or 'named'} column")
     return parts
 
 
@@ -85,7 +97,7 @@ def _from_workbook(path: Path, keys: Set[str]) -> list[Part]:
             f"({', '.join(map(repr, found))}); save the one that you mean as a file of its own"
         )
     if not found:
-        raise SemprobeError(f"{path} has no {either(keys) or 'named'} column on any sheet")
+        raise NoHeaderError(f"{path} has no {either(keys) or 'named'} column on any sheet")
     [sheet] = found.values()
     parts = split_at_headers(sheet.rows, keys)
     used = {row.number for part in parts for row in (part.header, *part.rows)}

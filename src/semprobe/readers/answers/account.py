@@ -59,10 +59,12 @@ def public_notes(
     design: Design, runs: Sequence[Run], people: Mapping[Run, str], counted: pd.DataFrame
 ) -> Iterator[str]:
     """On who was left out, and on what is counted though it is unusual. They name no one."""
-    in_survey = {name_of(run) for run in runs if run.program == SURVEY}
-    in_survey &= {name_of(run) for run in runs if run.left_out in (None, LeftOut.INATTENTIVE)}
-    if in_survey:  # a methods section gives the rule even if no one fails
-        failed = len(in_survey - {name_of(run) for run in runs if not run.left_out})
+    finished = [
+        r for r in runs if r.program == SURVEY and r.left_out in (None, LeftOut.INATTENTIVE)
+    ]
+    if in_survey := {name_of(run) or run for run in finished}:
+        # A methods section gives the rule even if no one fails.
+        failed = len(in_survey - {name_of(run) or run for run in finished if not run.left_out})
         yield tally(
             failed,
             f"of {len(in_survey):,} participants [is|are] left out for passing fewer than "

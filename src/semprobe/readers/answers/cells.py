@@ -15,8 +15,8 @@ _NAMES = (
     *("participant", "participantid", "prolificpid", "prolificid"),
     *("subjectid", "sonaid", "workerid"),
 )
-# These may be a sentence's subject, or the id of a trial or an experiment.
-VAGUE_NAMES = ("subject", "id")
+# These may be a sentence's subject, or the id of a trial, a block or an experiment.
+_VAGUE_NAMES = ("subject", "id", "runid")
 
 
 def as_rows(table: pd.DataFrame) -> list[Cells]:
@@ -38,11 +38,11 @@ def whole_number(cell: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def name_columns(headings: Iterable[str], hints: Hints) -> list[str]:
+def name_columns(headings: Iterable[str], hints: Hints, *, vague: bool = True) -> list[str]:
     """The headings that may name the participant, the likeliest first."""
     if hints.participant is not None:
         return [hints.column("participant")] if hints.participant else []
-    known = (*_NAMES, *VAGUE_NAMES)
+    known = (*_NAMES, *_VAGUE_NAMES) if vague else _NAMES
     found = (each for each in headings if _letters(each) in known)
     return sorted(found, key=lambda each: known.index(_letters(each)))
 
@@ -59,7 +59,7 @@ def by_person(
     rows: Sequence[Cells], columns: Sequence[str], hints: Hints
 ) -> list[tuple[dict[str, str], list[Cells]]]:
     """Divide what looks like one sitting wherever its name changes, and give each part's names."""
-    plain = [each for each in columns if hints.participant or each not in VAGUE_NAMES]
+    plain = name_columns(columns, hints, vague=False)
     column = next((each for each in plain if any(name_in(row, each) for row in rows)), "")
     given = [name_in(row, column) if column else "" for row in rows]
     parts, name = defaultdict(list), next(filter(None, given), "")

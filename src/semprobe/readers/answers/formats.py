@@ -1,19 +1,29 @@
 """A file of people's answers: opening it, and telling which program saved it."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from semprobe.errors import SemprobeError
-from semprobe.readers.answers.jspsych import from_jspsych, is_jspsych
+from semprobe.readers.answers.jspsych import from_jspsych, is_jspsych, trial_headings
 from semprobe.readers.answers.pcibex import from_pcibex, is_pcibex, is_pcibex_text, read_pcibex
 from semprobe.readers.answers.qualtrics import from_qualtrics, has_qualtrics_header
-from semprobe.readers.answers.raw import Answer, Hints, LeftOut, Run
+from semprobe.readers.answers.raw import COLUMN_ROLES, Answer, Hints, LeftOut, Run
 from semprobe.readers.answers.survey import FORMAT_COLUMN, from_survey
 from semprobe.readers.answers.tidy import from_tidy
 from semprobe.readers.json_lines import JSON_LINES, read_json_objects
-from semprobe.readers.tables import check_rows, column, heading, is_workbook, read_table, read_text
+from semprobe.readers.tables import (
+    NoHeaderError,
+    check_rows,
+    column,
+    heading,
+    is_workbook,
+    read_table,
+    read_text,
+)
 
 _IS_CUT = "semprobe_is_cut"  # in the `attrs` of a table whose file ends in the middle of a row
 
@@ -21,7 +31,14 @@ _IS_CUT = "semprobe_is_cut"  # in the `attrs` of a table whose file ends in the 
 def read_response_file(
     path: Path, *, encoding: str | None = None, response_column: str | None = None
 ) -> pd.DataFrame:
-    keys = (heading(response_column or "response"), "responseid", "trial_type")
+    keys = (heading(response_column or "response"), "response", "responseid", "trial_type")
+    try:
+        return _read(path, keys, encoding)
+    except NoHeaderError as error:
+        raise SemprobeError(f"{path}: {_no_answers(keys[0])}") from error
+
+
+def _read(path: Path, keys: tuple[str, ...], encoding: str | None) -> pd.DataFrame:
     if is_workbook(path):
         return read_table(path, *keys, "status", "v1")
     text = read_text(path, encoding)
@@ -40,28 +57,45 @@ def read_response_file(
     return table
 
 
+def _no_answers(name: str) -> str:
+    return (
+        f"it has no {name!r} column, and is not from Qualtrics, jsPsych or PCIbex; "
+        "say which column holds the answers, with --response-column"
+    )
+
+
+def check_columns(tables: Iterable[pd.DataFrame], hints: Hints) -> None:
+    """Each column that the user names must be in some file."""
+    headings = {name for table in tables for name in trial_headings(table)}
+    for role in COLUMN_ROLES:
+        if (given := getattr(hints, role)) and heading(given) not in headings:
+            raise SemprobeError(f"there is no column {given!r}, which --{role}-column names")
+
+
 def raw_answers(
     table: pd.DataFrame, file: str, hints: Hints, scale: tuple[int, int] | None
 ) -> list[Answer]:
     """Every row of a table, by the reader for its program. `file` is its name in messages."""
+    own = hints.within(trial_headings(table))
+    # Where a run ended before its first answer, the usual column would hold other things.
+    logged = replace(own, response=hints.response)
     try:
         if column(table, FORMAT_COLUMN) is not None:
-            answers = from_survey(table, file, hints, scale)
+            answers = from_survey(table, file, own, scale)
         elif is_pcibex(table):
-            answers = from_pcibex(table, file, hints)
+            answers = from_pcibex(table, file, logged)
         elif has_qualtrics_header(table):
-            answers = from_qualtrics(table, file, hints)
+            answers = from_qualtrics(table, file, own)
         elif is_jspsych(table):
-            answers = from_jspsych(table, file, hints)
-        elif column(table, hints.column("response")) is not None:
-            answers = from_tidy(table, file, hints)
-        elif column(table, "responseid"):
-            answers = from_qualtrics(table, file, hints)
+            answers = from_jspsych(table, file, logged)
+        elif column(table, own.column("response")) is not None:
+            answers = from_tidy(table, file, own)
+        elif column(table, "responseid") and not (
+            column(table, "item") or column(table, "sentence")
+        ):
+            answers = from_qualtrics(table, file, own)
         else:
-            raise SemprobeError(
-                f"it has no {hints.column('response')!r} column, and no Qualtrics headings; "
-                "say which column holds the answers, with --response-column"
-            )
+            raise SemprobeError(_no_answers(hints.column("response")))
     except SemprobeError as error:
         raise SemprobeError(f"{file}: {error}") from error
     if table.attrs.get(_IS_CUT):

@@ -11,7 +11,7 @@ import pandas as pd
 
 from semprobe.errors import SemprobeError
 from semprobe.readers.answers.cells import as_rows, as_text, by_person, name_columns, whole_number
-from semprobe.readers.answers.raw import JSPSYCH, Answer, Cells, Hints, LeftOut, Run
+from semprobe.readers.answers.raw import JSPSYCH, About, Answer, Cells, Hints, LeftOut, Run
 from semprobe.readers.tables import column, heading
 
 _RESPONSES = ("response", "responses", "button_pressed", "key_press")  # the last three: jsPsych 6
@@ -22,22 +22,44 @@ def is_jspsych(table: pd.DataFrame) -> bool:
     return column(table, "trial_type") is not None and column(table, "trial_index") is not None
 
 
+def trial_headings(table: pd.DataFrame) -> list[str]:
+    """Those of the table, and of its timeline variables."""
+    saved = dict.fromkeys(column(table, "timeline_variables") or [])
+    variables = (name for cell in saved for name in _parsed(cell, dict))
+    return list(dict.fromkeys(map(heading, [*table.columns, *variables])))
+
+
 def from_jspsych(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]:
     trials = [_unpacked(row) | {"_place": f"row {n}"} for n, row in enumerate(as_rows(table), 1)]
-    headings = dict.fromkeys([*map(heading, table.columns), *(name for t in trials for name in t)])
-    hints.check_columns(headings)
     answers: list[Answer] = []
-    for sitting in _sittings(trials):
-        for names, own in by_person(sitting, name_columns(headings, hints), hints):
-            run = Run(file, JSPSYCH, own[0]["_place"], names)
-            if not names:
-                _refuse_sorted(own)
-            # Two people may give the same answers, but not at the same milliseconds.
-            if all("time_elapsed" in trial for trial in own):
-                events = ((t["time_elapsed"], t.get("rt"), _response(t, hints)) for t in own)
-                run.marks = frozenset((*names.values(), *event) for event in events)
-            answers += _numbered([each for t in own for each in _answers(t, run, hints)])
+    for names, own in _runs(trials, name_columns(trial_headings(table), hints), hints):
+        run = Run(file, JSPSYCH, own[0]["_place"], names)
+        if not names:
+            _refuse_sorted(own)
+        # Two people may give the same answers, but not at the same milliseconds.
+        if all("time_elapsed" in trial for trial in own):
+            events = ((t["time_elapsed"], t.get("rt"), _response(t, hints)) for t in own)
+            run.marks = frozenset((*names.values(), *event) for event in events)
+        answers += _numbered([each for trial in own for each in _answers(trial, run, hints)])
     return answers
+
+
+def _runs(
+    trials: list[Cells], naming: list[str], hints: Hints
+) -> list[tuple[dict[str, str], list[Cells]]]:
+    """Each run's names and trials. Sorting scatters a run, but repeats none of its indexes."""
+    runs = []
+    latest: dict[object, tuple[list[Cells], set[str | None]]] = {}
+    for sitting in _sittings(trials):
+        for names, own in by_person(sitting, naming, hints):
+            indexes, who = {trial.get("trial_index") for trial in own}, tuple(names.items())
+            if names and who in latest and indexes.isdisjoint(latest[who][1]):
+                latest[who][0].extend(own)
+                latest[who][1].update(indexes)
+            else:
+                latest[who] = own, indexes
+                runs.append((names, own))
+    return runs
 
 
 def _unpacked(row: Cells) -> Cells:
@@ -77,15 +99,18 @@ def _refuse_sorted(trials: list[Cells]) -> None:
 
 def _response(trial: Cells, hints: Hints) -> str:
     columns = [hints.column("response")] if hints.response else _RESPONSES
-    return next((trial[name] for name in columns if name in trial), "")
+    name = next((name for name in columns if name in trial), "")
+    code = whole_number(trial[name]) if name == "key_press" else None  # 70 is the key F
+    return chr(code).lower() if code and 48 <= code <= 90 else trial.get(name, "")
 
 
 def _answers(trial: Cells, run: Run, hints: Hints) -> Iterator[Answer]:
     plugin, response = trial.get("trial_type", ""), _response(trial, hints)
     shown = "" if _MEDIA.search(plugin) else trial.get("stimulus", "")
     about = hints.about(trial)._replace(shown=shown)
-    question = " ".join(trial[name] for name in ("trial_type", "task", "prompt") if name in trial)
-    answer = Answer(run, trial["_place"], response, about, question, trial["_place"])
+    asking = ("trial_type", "prompt") if shown else ("trial_type", "prompt", "stimulus")
+    question, place = " ".join(trial[name] for name in asking if name in trial), trial["_place"]
+    answer = Answer(run, place, response, about, question, trial.get("task", ""), trial=place)
     # A column of the researcher's own holds values, where jsPsych's holds positions.
     has_positions = hints.column("response") in _RESPONSES
 
@@ -115,11 +140,13 @@ def _answers(trial: Cells, run: Run, hints: Hints) -> Iterator[Answer]:
 
 
 def _numbered(answers: list[Answer]) -> list[Answer]:
-    """A trial that follows its like asks something else, in a prompt that was not saved."""
-    asked = [(answer.about, answer.question) for answer in answers]
-    for answer, (earlier, own) in zip(answers[1:], pairwise(asked), strict=True):
-        if own == earlier:
-            answer.question += " again"
+    """A plugin that is shown the same twice running asks something else, in an unsaved prompt."""
+    last: dict[str, About] = {}
+    for answer in answers:
+        if answer.response and not answer.left_out:
+            is_again = last.get(answer.question) == answer.about
+            last[answer.question] = answer.about
+            answer.question += " again" * is_again
     return answers
 
 

@@ -15,7 +15,7 @@ from semprobe.readers.answers.account import (
     public_notes,
     tally,
 )
-from semprobe.readers.answers.formats import raw_answers
+from semprobe.readers.answers.formats import check_columns, raw_answers
 from semprobe.readers.answers.questions import keep_one_question
 from semprobe.readers.answers.raw import Answer, Hints, LeftOut, Run
 from semprobe.readers.answers.sentences import find_items
@@ -36,6 +36,7 @@ def match_people(
 ) -> People:
     """Count each row of the `tables`, or leave it out for a reason. Messages use their keys."""
     hints = replace(hints or Hints(), control=design.control)
+    check_columns(tables.values(), hints)
     answers = [
         answer
         for file, table in tables.items()
@@ -46,9 +47,11 @@ def match_people(
     participants.leave_out_inattentive(runs)
     for answer in answers:
         answer.left_out = answer.run.left_out or answer.left_out
+        if answer.about.is_filler and not answer.left_out:
+            answer.left_out = LeftOut.FILLER
 
     rows, examples = find_items(design, [answer for answer in answers if not answer.left_out])
-    reader = Values(design, hints.codes)
+    reader = Values(design, hints.codes, rows)
     keep_one_question(design, rows, reader, hints.question)
     values = _read_values(rows, reader)
 

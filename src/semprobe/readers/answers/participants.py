@@ -25,7 +25,7 @@ def leave_out_copies(runs: Iterable[Run]) -> None:
 def leave_out_inattentive(runs: Sequence[Run]) -> None:
     """Someone who failed the checks, and has no good run of the survey, is out of every file."""
     failed = {name_of(run) for run in runs if run.left_out == LeftOut.INATTENTIVE}
-    failed -= {name_of(run) for run in runs if run.program == SURVEY and not run.left_out}
+    failed -= {""} | {name_of(run) for run in runs if run.program == SURVEY and not run.left_out}
     for run in runs:
         if not run.left_out and name_of(run) in failed:
             run.left_out, run.remark = LeftOut.INATTENTIVE, "failed the survey's attention checks"
@@ -104,11 +104,11 @@ def _refuse_shared_names(people: Mapping[Run, str], seen: Seen) -> None:
                 f"may be one person. If so, spell them alike; if not, give {_flag(other)}"
             )
         if pair := _overlapping(runs, seen):
-            each = "file" if pair[1].program == TIDY else "run"
+            each = ", or give it '' to make each run a person" * (pair[1].program != TIDY)
             raise SemprobeError(
                 f"{quoted(people[runs[0]])} answers the same items from {pair[0]} and again from "
                 f"{pair[1]}. If that is one person, give {_flag(pair[1])}. If not, rename one, or "
-                f"name another column with that flag, or give it '' to make each {each} a person"
+                f"name another column with that flag{each}"
             )
 
 

@@ -56,7 +56,6 @@ def read_pcibex(text: str) -> tuple[pd.DataFrame, bool]:
 
 
 def from_pcibex(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]:
-    hints.check_columns(table.columns)
     submissions = defaultdict(list)
     for line in as_rows(table):
         submissions[line["_received"], line["_address"]].append(line)
@@ -125,9 +124,11 @@ def _answers(trial: list[Cells], run: Run, hints: Hints) -> list[Answer]:
         is_penn = kind in _QUESTIONS or _ANSWERING.get(kind, 0) == line.get("parameter")
         question = f"{kind} {line.get('pennelementname')}" if is_penn else f"#{line['_element']}"
         response = line.get("value" if is_penn else "answer", "")
-        answer = Answer(run, f"line {line['_line']}", response, about, question, line["_order"])
+        answer = Answer(
+            run, f"line {line['_line']}", response, about, question, trial=line["_order"]
+        )
         if hints.response:  # a logged column is on each line of its trial
-            answer.response, answer.question = line[hints.column("response")], ""
+            answer.response, answer.question = line.get(hints.column("response"), ""), ""
             is_answer = line is trial[-1]
         else:
             is_answer = is_penn or response not in ("", "NULL")

@@ -9,7 +9,7 @@ from collections import defaultdict
 import pandas as pd
 
 from semprobe.errors import SemprobeError
-from semprobe.readers.answers.cells import VAGUE_NAMES, as_text, name_columns, name_in, whole_number
+from semprobe.readers.answers.cells import as_text, name_columns, name_in, whole_number
 from semprobe.readers.answers.raw import QUALTRICS, About, Answer, Hints, LeftOut, Run, quoted
 from semprobe.readers.answers.values import decoded
 from semprobe.readers.tables import heading
@@ -48,8 +48,7 @@ def from_qualtrics(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]
     questions, import_ids, respondents = _under_the_names(names, rows, has_qualtrics_header(table))
     own = _own_columns(names, questions, import_ids)
     headings = [heading(name) for name in names]
-    hints.check_columns(headings, "participant")
-    naming = [n for n in name_columns(headings, hints) if hints.participant or n not in VAGUE_NAMES]
+    naming = name_columns(headings, hints, vague=False)
     asked = {
         at: About(name, shown="" if questions[at] == name else questions[at], is_automatic=True)
         for at, name in enumerate(names)
@@ -62,7 +61,7 @@ def from_qualtrics(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]
         run = Run(file, QUALTRICS, f"response {number}")
         if response_id := told["ResponseId"]:
             # A later export holds the earlier one's responses too.
-            run.marks = frozenset((response_id, names[at], row[at]) for at in asked if row[at])
+            run.marks = frozenset((response_id, names[at]) for at in asked if row[at])
             run.names = {"ResponseId": response_id} if hints.participant is None else {}
         cells = dict(zip(headings, row, strict=True))
         run.names |= {each: name for each in naming if (name := name_in(cells, each))}

@@ -1,5 +1,6 @@
 """Where a person was asked several things about one sentence, which is the study's question."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -16,21 +17,21 @@ def keep_one_question(
     """Leave out the answers to other questions. `wanted` is the user's choice of one, if any."""
     sentences = [plain(each) for each in design.items["sentence"]]
     asked = {answer: _asked(answer, sentences[row]) for answer, row in rows.items()}
-    by_question = defaultdict(list)
-    for answer, question in asked.items():
-        by_question[question].append(answer)
     if wanted:
-        others = set(by_question) - _chosen(list(by_question), wanted)
+        others = _unwanted(rows, asked, wanted)
     else:
         others = _beside_the_study(design, rows, asked, values)
-    for question in others:
-        for answer in by_question[question]:
-            answer.left_out = LeftOut.OTHER_QUESTION
 
     earlier: dict[tuple[Run, int], list[Answer]] = defaultdict(list)
+    with_task: dict[int, Answer] = {}
     for answer, row in rows.items():
+        if asked[answer] in others:
+            answer.left_out = LeftOut.OTHER_QUESTION
         if answer.left_out or not plain(answer.response):
             continue
+        # Different people may have had different questions, too.
+        if answer.task and with_task.setdefault(row, answer).task != answer.task:
+            raise _two_questions(with_task[row], answer, asked)
         for other in earlier[answer.run, row]:
             if asked[other] != asked[answer]:
                 raise _two_questions(other, answer, asked)
@@ -44,16 +45,23 @@ def _asked(answer: Answer, sentence: str) -> str:
     text = plain(answer.about.shown).replace(sentence, "[sentence]")
     if sentence_key(sentence) in sentence_key(text):  # with other spaces
         text = sentence_key(text).replace(sentence_key(sentence), "[sentence]")
-    return " ".join(f"{plain(answer.question)} {text}".split())
+    return " ".join(f"{answer.task} {plain(answer.question)} {text}".split())
 
 
-def _chosen(questions: list[str], wanted: str) -> set[str]:
-    words = plain(wanted).casefold()
-    chosen = {each for each in questions if words == each.casefold()}
-    if chosen := chosen or {each for each in questions if words in each.casefold()}:
-        return chosen
-    known = ", ".join(map(quoted, questions[:5]))
-    raise SemprobeError(f"no question has the words {quoted(wanted)}; the files have {known}")
+def _unwanted(rows: Mapping[Answer, int], asked: Mapping[Answer, str], wanted: str) -> set[str]:
+    """The questions that are about the same sentence as one with all the `wanted` words."""
+    questions, words = list(dict.fromkeys(asked.values())), set(_words(wanted))
+    chosen = {each for each in questions if words == set(_words(each))}
+    chosen = chosen or {each for each in questions if words <= set(_words(each))}
+    if not chosen:
+        known = ", ".join(map(quoted, questions[:5]))
+        raise SemprobeError(f"no question has the words {quoted(wanted)}; the files have {known}")
+    covered = {row for answer, row in rows.items() if asked[answer] in chosen}
+    return {asked[answer] for answer, row in rows.items() if row in covered} - chosen
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", plain(text).casefold())
 
 
 def _beside_the_study(
@@ -88,18 +96,22 @@ def _is_readable(answer: Answer, row: int, values: Values) -> bool:
 
 
 def _two_questions(first: Answer, second: Answer, asked: Mapping[Answer, str]) -> SemprobeError:
-    repeats = ". If they are one question asked twice, remove the column that differs"
+    def flag(own: Answer, other: Answer) -> str:
+        words = [word for word in _words(asked[own]) if word not in _words(asked[other])]
+        return f"--question {' '.join(words[:4]) or asked[own]!r}"
+
+    repeats = ". If they are one question, remove the column that differs"
     return SemprobeError(
-        f"{first} and {second.place} answer two questions about one sentence: {asked[first]!r} and "
-        f"{asked[second]!r}. Say which is the study's, with --question and those words or some of "
-        f"them{repeats * (first.run.program == TIDY)}"
+        f"{first} and {second} answer two questions about one sentence: {quoted(asked[first])} and "
+        f"{quoted(asked[second])}. Say which is the study's, with {flag(first, second)} or "
+        f"{flag(second, first)}{repeats * (first.run.program == TIDY)}"
     )
 
 
 def _two_answers(first: Answer, second: Answer) -> SemprobeError:
     repeats = (
         ". If two people share a name, rename one. If the sentence was shown twice, add a column "
-        "that numbers the trials"
+        "'trial' that numbers the trials. If they are two questions, add a column 'question'"
     )
     return SemprobeError(
         f"{first} and {second.place} are both one person's answer to one sentence "

@@ -1,15 +1,19 @@
 """Raw answers: what a file says, before anything is decided."""
 
+import re
 from collections.abc import Collection, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from semprobe.errors import SemprobeError
 from semprobe.readers.tables import heading
 
 TIDY, SURVEY, QUALTRICS, JSPSYCH, PCIBEX = "table", "survey", "Qualtrics", "jsPsych", "PCIbex"
 COLUMN_ROLES = ("participant", "response", "item", "condition")  # each has a flag to name it
+
+_UNSAID = ("NULL", "null", "undefined")
+_KIND_OF_TRIAL = re.compile(r"role|kind|task|phase|block|part|materials|_?label|(\w+_|item)?type")
+_FILLER = re.compile(r"(?i)(fillers?|practice)[\W_]*\d*")
 
 Cells = dict[str, str]  # a row, by its columns' headings
 
@@ -61,6 +65,7 @@ class About(NamedTuple):
     shown: str = ""  # on the screen: the sentence, an instruction, or both
     # A program numbers its questions in its own way, so such a name yields to a sentence.
     is_automatic: bool = False
+    is_filler: bool = False  # or a practice trial, by its own word
 
 
 @dataclass(eq=False, slots=True)
@@ -72,6 +77,7 @@ class Answer:
     response: str = ""
     about: About = About()  # noqa: RUF009 (a tuple)
     question: str = ""  # with what was shown, tells apart several about one sentence
+    task: str = ""  # what the file itself calls the question, if anything
     trial: str = ""  # tells apart several showings of one sentence
     # Not None if the response is a button's position. It is empty if their labels were not saved.
     buttons: tuple[str, ...] | None = None
@@ -98,19 +104,21 @@ class Hints:
         given = getattr(self, role)
         return role if given is None else heading(given)
 
-    def check_columns(self, headings: Collection[str], *roles: str) -> None:
-        for role in roles or COLUMN_ROLES:
-            if (given := getattr(self, role)) and heading(given) not in headings:
-                raise SemprobeError(f"there is no column {given!r}, which --{role}-column names")
+    def within(self, headings: Collection[str]) -> "Hints":
+        """For one of several files: a column that it lacks is looked for under its usual name."""
+        named = (role for role in COLUMN_ROLES if getattr(self, role))
+        lacking: dict[str, Any] = {r: None for r in named if self.column(r) not in headings}
+        return replace(self, **lacking)
 
     def about(self, cells: Cells) -> About:
         names = (self.column("item"), self.column("condition"), heading(self.control or ""))
         said = [cells.get(name, "").strip() if name else "" for name in (*names, "cue", "sentence")]
         item, condition, control, cue, sentence = ("" if s in _UNSAID else s for s in said)
-        return About(item, condition, control, cue, sentence)
-
-
-_UNSAID = ("NULL", "null", "undefined")
+        kinds = (
+            cells[name] for name in cells if _KIND_OF_TRIAL.fullmatch(name) and name not in names
+        )
+        is_filler = any(_FILLER.fullmatch(kind.strip()) for kind in kinds)
+        return About(item, condition, control, cue, sentence, is_filler=is_filler)
 
 
 def quoted(text: str) -> str:

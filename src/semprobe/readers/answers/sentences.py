@@ -15,8 +15,9 @@ from semprobe.readers.design import Design
 from semprobe.text import BLANK, tidy
 
 _LABELS = ("item", "condition", "control", "cue")
+_NA = "NA"  # R's word for nothing, unless an item is called so
 # Between a sentence and an instruction: a line's end, Qualtrics' dash, or punctuation.
-_BREAK = re.compile(r"\n| - |(?<=[.:?!。])'?-|-(?=\w)|(?<=[.:?!。]')\s|(?<=[.:?!。]) ?")
+_BREAK = re.compile(r"\n| - |(?<=[.:?!。])(?:'?-|' ?| \(| ?)|-(?=\w)| '|(?<=\d\)) ")
 
 
 def find_items(design: Design, answers: Sequence[Answer]) -> tuple[dict[Answer, int], list[str]]:
@@ -48,9 +49,9 @@ def find_items(design: Design, answers: Sequence[Answer]) -> tuple[dict[Answer, 
     if lost := [answer for answer in unmatched if _source(answer) not in matching]:
         raise SemprobeError(f"no answer is to any of the items. {items.nearest(lost)}")
     # A stray row is left out. But if all who saw a sentence disagree, either file may be wrong.
-    answered = set(rows.values())
-    for answer in unmatched:
-        if items.is_mislabelled(answer.about, answered):
+    unanswered = set(range(len(design.items))) - set(rows.values())
+    for answer in {answer.about: answer for answer in unmatched}.values():
+        if items.may_be_one_of(answer.about, unanswered):
             raise SemprobeError(
                 f"no answer to a sentence agrees with it. {items.nearest([answer])}"
             )
@@ -72,8 +73,9 @@ class Items:
         self._count, self._control = len(design.items), design.control
         self._by_sentence: dict[str, list[int]] = defaultdict(list)
         self._by_name: dict[str, list[int]] = defaultdict(list)
+        self._keys = [sentence_key(row["sentence"]) for row in self._rows]
         for at, row in enumerate(self._rows):
-            self._by_sentence[sentence_key(row["sentence"])].append(at)
+            self._by_sentence[self._keys[at]].append(at)
             self._by_name[label_key(row["item"])].append(at)
         self._by_name.pop("", None)
         self._longest = 2 * max(len(row["sentence"]) for row in self._rows) + len("''")
@@ -81,10 +83,10 @@ class Items:
         self._inside: dict[str, list[int]] = {}
 
         # A text that is shown with several items is an instruction, and says nothing of which.
-        shown_with = defaultdict(set)
+        shown_with, is_many = defaultdict(set), len(self._by_name) > 1
         for about in set(said):
             if label_key(about.item) in self._by_name and BLANK not in plain(about.shown):
-                shown_with[plain(about.shown)].add((about.item, about.condition))
+                shown_with[plain(about.shown)].add(about.item if is_many else about.condition)
         self._instructions = {""} | {text for text, own in shown_with.items() if len(own) > 1}
 
     def number(self, row: int) -> int:
@@ -107,12 +109,14 @@ class Items:
             self._found[about] = rows
         return self._found[about]
 
-    def is_mislabelled(self, about: About, answered: set[int]) -> bool:
-        """Has it the sentence of an item that has no answer, and another name or level?"""
-        rows = [row for row in self._worded(about) if row < self._count]
-        if not rows or answered & set(rows):
-            return False
-        return set(self._differences(about, rows[0])) <= set(_LABELS)
+    def may_be_one_of(self, about: About, rows: set[int]) -> bool:
+        """Does it differ from one of these rows only in a label, or in words round the sentence?"""
+        if candidates := [row for row in self.candidates(about) if row < self._count]:
+            differences = set(self._differences(about, candidates[0]))
+            if rows.issuperset(candidates) and differences <= set(_LABELS):
+                return True
+        text = "" if self._worded(about) else sentence_key(about.sentence or about.shown)
+        return bool(text) and any(self._keys[row] in text for row in rows)
 
     def nearest(self, answers: Sequence[Answer]) -> str:
         """Show the answer that comes nearest to an item, what differs, and how to settle it."""
@@ -150,17 +154,18 @@ class Items:
     def _differences(self, about: About, row: int) -> dict[str, tuple[str, str]]:
         """What the answer says and what the item has, wherever they disagree."""
         item, found = self._rows[row], {}
-        if about.sentence and row not in self._rows_in(about.sentence):
-            found["sentence"] = (about.sentence, item["sentence"])
+        sentence = "" if about.sentence == _NA else about.sentence
+        if sentence and row not in self._rows_in(sentence):
+            found["sentence"] = (sentence, item["sentence"])
         elif row not in (shown := self._rows_in(about.shown)):
-            is_instruction = about.sentence or plain(about.shown) in self._instructions
+            is_instruction = sentence or plain(about.shown) in self._instructions
             if shown or not is_instruction:
                 found["text"] = (plain(about.shown), item["sentence"])
         for name in _LABELS:
             said = getattr(about, name)
             if about.is_automatic and name == "item" and row in self._worded(about):
                 continue
-            if said and item[name] and label_key(said) != label_key(item[name]):
+            if said not in ("", _NA) and item[name] and label_key(said) != label_key(item[name]):
                 found[name] = (said, item[name])
         options = {item["first"], item["second"]}
         if about.options and set(map(label_key, about.options)) != set(map(label_key, options)):

@@ -16,6 +16,7 @@ PASS_MARK = 0.8  # the share of a run's attention checks
 _TRIAL = ("survey", "participant", "started", "trial")
 _SHOWN = ("kind", "item", "condition", "sentence", "left", "right", "expected", "response")
 _SINCE_FORMAT_2 = ("scale", "trials", "finished")
+_MAY_BE_EMPTY = ("left", "right", "scale")
 _NOT_ITEMS = {"check": LeftOut.CHECK, "filler": LeftOut.FILLER, "practice": LeftOut.FILLER}
 
 
@@ -28,6 +29,8 @@ def from_survey(
         defaultdict(str, {name: cell.removeprefix("'") for name, cell in row.items()})
         for row in as_rows(table)
     ]
+    for row in rows:  # R saves an empty cell as NA
+        row |= {name: "" for name in _MAY_BE_EMPTY if row[name] == "NA"}
     _check_format(table, rows)
     _check_task(rows, scale)
     runs, seen = defaultdict(list), Counter[tuple[str, ...]]()
@@ -42,7 +45,7 @@ def from_survey(
 
     answers = []
     for own in runs.values():
-        run = _run(file, f"row {own[0][0]}", [row for _, row in own])
+        run = _run(file, f"row {own[0][0]}", [row for _, row in own], hints)
         for number, row in own:
             answer = Answer(run, f"row {number}", row["response"], _about(row, hints))
             answer.trial, answer.left_out = row["trial"], _NOT_ITEMS.get(row["kind"])
@@ -56,9 +59,12 @@ def _about(row: Cells, hints: Hints) -> About:
     return About(item, condition, row["control"], row["cue"], row["sentence"], options)
 
 
-def _run(file: str, place: str, rows: list[Cells]) -> Run:
+def _run(file: str, place: str, rows: list[Cells], hints: Hints) -> Run:
     marks = frozenset(tuple(row[name] for name in _TRIAL) for row in rows)
-    run = Run(file, SURVEY, place, {"participant": rows[0]["participant"]}, marks=marks)
+    naming = hints.column("participant")
+    name = rows[0][naming].strip()
+    # A link that was never filled in has a placeholder.
+    run = Run(file, SURVEY, place, {naming: name} if name and name[:2] != "{{" else {}, marks=marks)
     length = whole_number(rows[0]["trials"]) or len(rows)
     # pandas reads a column of points with gaps in it as 3.0.
     passed = [

@@ -24,8 +24,8 @@ def plain(text: str) -> str:
 
 
 def sentence_key(text: str) -> str:
-    """Equal for two printings of one sentence."""
-    return "".join(plain(text).split()).strip("'")
+    """Equal for two printings of one sentence, of which one may lack its full stop."""
+    return "".join(plain(text).split()).strip("'").rstrip(".。")
 
 
 def label_key(text: str) -> str:

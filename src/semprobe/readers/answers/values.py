@@ -10,7 +10,8 @@ from semprobe.readers.answers.raw import SURVEY, Answer, quoted
 from semprobe.readers.answers.typography import label_key, plain
 from semprobe.readers.design import Design, which_option
 
-_MISSING = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "null")  # as R, Excel and the programs write it
+# As R, Excel and the programs write it.
+_MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 _NUMBER = r"(?P<number>[+-]?\d{1,9})(?:[.,]00?)?"
 _LABEL = r"(?P<label>[^\W\d_][^\d<>?%+~]*?)"
 _POINTS = [
@@ -32,8 +33,16 @@ def decoded(cell: str, codes: Mapping[str, str]) -> str | None:
 class Values:
     """Reads answers as a design's options, 1 for the first and 0 for the second, or its points."""
 
-    def __init__(self, design: Design, codes: Mapping[str, str]) -> None:
+    def __init__(self, design: Design, codes: Mapping[str, str], answers: Iterable[Answer]) -> None:
         self._scale, self._codes = design.scale, codes
+        # Codes that say what buttons' positions are must not shift the points in other files.
+        self._codes_of_points = codes
+        if design.scale and any(answer.buttons == () for answer in answers):
+            self._codes_of_points = {
+                code: meaning
+                for code, meaning in codes.items()
+                if None in (whole_number(str(code)), whole_number(str(meaning)))
+            }
         self._options = list(zip(design.items["first"], design.items["second"], strict=True))
 
     def read(self, answer: Answer, row: int) -> float | None:
@@ -80,8 +89,9 @@ class Values:
                 r"\d" if self._scale else ".", answer.buttons[position]
             ):
                 position = None
+        codes = self._codes if position is not None else self._codes_of_points
         # A survey saves the answers themselves.
-        if answer.run.program != SURVEY and (meaning := decoded(text, self._codes)):
+        if answer.run.program != SURVEY and (meaning := decoded(text, codes)):
             return meaning, None
         return text, position
 
@@ -144,7 +154,7 @@ def _not_a_point(answer: Answer, low: int, high: int, text: str | None = None) -
     text = answer.response if text is None else text
     hint = _if_missing(text)
     if whole_number(plain(text)) is None:
-        hint = f"; correct it, or say what it stands for, as in --codes {quoted(f'{text}={high}')}"
+        hint = f"; correct it, or give --codes {quoted(f'{text}=POINT')}{hint}"
     cause = f"not plainly a whole number from {low} to {high}"
     return SemprobeError(f"{_found(answer, text)}, {cause}{hint}")
 
