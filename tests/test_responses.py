@@ -129,6 +129,11 @@ def test_an_item_whose_only_answers_are_to_a_longer_text_is_refused():
         match_people(RATING, tables)
 
 
+def test_a_condition_that_every_answer_calls_something_else_is_refused():
+    with pytest.raises(SemprobeError, match=r"no answer to a sentence agrees.*'definite'"):
+        match_people(RATING, tidy("1", "2", condition=["bare.", "definite"]))
+
+
 def test_a_lost_full_stop_and_rs_empty_cells_say_nothing():
     tables = tidy("1", "2", item="NA", condition="NA", sentence=[RATED[0][:-1], RATED[1]])
     assert list(match_people(RATING, tables).choices["row"]) == [0, 1]

@@ -93,6 +93,8 @@ def _cells(cue: Cue, palette: Palette) -> Figure:
         f"Means with 95% intervals.{_even(cue)} Lines that are not parallel suggest an "
         f"interaction: the effect of condition depends on {control}."
     )
+    if cue.design.scale:
+        caption += " Near an end of the scale they may differ in slope without one."
     title = f"Each condition by {control}."
     return _figure(cue.stem("cells"), title, caption, draw, len(panels), cue.cells)
 

@@ -110,13 +110,21 @@ class Items:
         return self._found[about]
 
     def may_be_one_of(self, about: About, rows: set[int]) -> bool:
-        """Does it differ from one of these rows only in a label, or in words round the sentence?"""
-        if candidates := [row for row in self.candidates(about) if row < self._count]:
-            differences = set(self._differences(about, candidates[0]))
-            if rows.issuperset(candidates) and differences <= set(_LABELS):
+        """Does it differ from one of these rows only in a label, or in words round the sentence?
+
+        Where another version of its item has answers, the row's whole condition must have none.
+        """
+        candidates = [row for row in self.candidates(about) if row < self._count]
+        for row in rows.intersection(candidates):
+            is_lost = rows.issuperset(candidates) or rows >= self._in_condition_of(row)
+            if is_lost and set(self._differences(about, row)) <= set(_LABELS):
                 return True
         text = "" if self._worded(about) else sentence_key(about.sentence or about.shown)
         return bool(text) and any(self._keys[row] in text for row in rows)
+
+    def _in_condition_of(self, row: int) -> set[int]:
+        own = self._rows[row]["condition"]
+        return {other for other in range(self._count) if self._rows[other]["condition"] == own}
 
     def nearest(self, answers: Sequence[Answer]) -> str:
         """Show the answer that comes nearest to an item, what differs, and how to settle it."""

@@ -30,4 +30,5 @@ def sentence_key(text: str) -> str:
 
 def label_key(text: str) -> str:
     """Equal for two printings of one name. A spreadsheet makes 01 into 1, and pandas into 1.0."""
-    return re.sub(r"^0*(\d+)(\.0*)?$", r"\1", "".join(plain(text).split()).casefold())
+    key = "".join(plain(text).split()).casefold().removesuffix(".")
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", key)
