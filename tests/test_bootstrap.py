@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from eventsandkinds.analysis.reliability import split_half
 from semprobe.stats.bootstrap import Bootstrap, interval
-from semprobe.stats.reliability import split_half
 
 
 @pytest.fixture
@@ -16,9 +16,9 @@ def draw():
     return np.random.default_rng(1)
 
 
-@pytest.fixture(params=[False, True], ids=["integers", "multinomial"])
-def bootstrap(request):
-    return Bootstrap(1, multinomial=request.param)
+@pytest.fixture
+def bootstrap():
+    return Bootstrap(1)
 
 
 def weights_of(bootstrap, n):

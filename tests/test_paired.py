@@ -5,8 +5,8 @@ import statsmodels.formula.api as smf
 from scipy import stats
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
-from semprobe.stats.paired import paired_slope
-from semprobe.stats.regression import first_slope
+from eventsandkinds.analysis.paired import paired_slope
+from eventsandkinds.analysis.regression import first_slope
 
 BOTH = ["score", "control"]
 

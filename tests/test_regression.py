@@ -4,12 +4,13 @@ import pytest
 from scipy import optimize, stats
 from scipy.special import expit
 
+from eventsandkinds.analysis.mixed import fit_mixed_logistic
+from eventsandkinds.analysis.regression import first_slope
 from eventsandkinds.studies.telicity import design
 from eventsandkinds.studies.telicity.inferred import running_index
 from eventsandkinds.studies.telicity.regressions import _fits
-from semprobe.stats.laplace import distinct_rows
-from semprobe.stats.mixed import fit_mixed_logistic, is_separated
-from semprobe.stats.regression import first_slope
+from semprobe.stats.arrays import distinct_rows
+from semprobe.stats.separation import is_separated
 
 
 @pytest.fixture

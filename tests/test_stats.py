@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 from scipy.special import expit
 
+from eventsandkinds.analysis.laplace import LaplaceLikelihood
+from eventsandkinds.analysis.mixed import deviance_gap_se, fit_mixed_logistic, likelihood_ratio
 from semprobe.stats.contrasts import sliding_contrasts
-from semprobe.stats.laplace import LaplaceLikelihood
-from semprobe.stats.mixed import deviance_gap_se, fit_mixed_logistic, is_separated, likelihood_ratio
+from semprobe.stats.separation import is_separated
 from semprobe.stats.shares import wilcoxon_against_half
 
 

@@ -11,7 +11,7 @@ SEED = 2026
 
 def bootstrap(stream: int = 0) -> Bootstrap:
     """Draws of one stream are paired, and those of two are independent."""
-    return Bootstrap(SEED + stream, multinomial=True)
+    return Bootstrap(SEED + stream)
 
 
 def read_items(path: Path, *key: str) -> pd.DataFrame:

@@ -7,9 +7,9 @@ independent evidence.
 import numpy as np
 import pandas as pd
 
+from semprobe.stats.arrays import Vector
 from semprobe.stats.effects import Result, outcome_of, random_terms
 from semprobe.stats.formula import FEWEST_GROUPS, read_formula
-from semprobe.stats.laplace import Vector
 from semprobe.stats.preference import share_against_half
 from semprobe.stats.significance import t_test
 

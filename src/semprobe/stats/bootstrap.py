@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from semprobe.stats.laplace import Vector
+from semprobe.stats.arrays import Vector
 
 RESAMPLES = 10_000
 _DRAWN_AT_ONCE = 200_000
@@ -22,8 +22,6 @@ _MOST_ROWS_KEPT = 300  # the resamples of so few are worth their memory
 @dataclass(frozen=True)
 class Bootstrap:
     seed: int
-    # The same distribution from other random numbers, on which some recorded intervals rest.
-    multinomial: bool = False
 
     def of_mean(self, values: ArrayLike) -> Vector:
         rows = np.asarray(values, dtype=float)
@@ -60,12 +58,8 @@ class Bootstrap:
         yield np.ones((1, n))
         for done in range(0, RESAMPLES, step):
             size = min(step, RESAMPLES - done)
-            if self.multinomial:
-                counts = draw.multinomial(n, np.full(n, 1 / n), size)
-            else:
-                cells = draw.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
-                counts = np.bincount(cells.ravel(), minlength=size * n).reshape(size, n)
-            yield counts.astype(float)
+            cells = draw.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
+            yield np.bincount(cells.ravel(), minlength=size * n).reshape(size, n).astype(float)
 
     def _totals(self, rows: Vector) -> Vector:
         n = len(rows)

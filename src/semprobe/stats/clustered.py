@@ -10,8 +10,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from semprobe.stats.arrays import Vector, distinct_rows
 from semprobe.stats.formula import Codes, Grouping
-from semprobe.stats.laplace import Vector, distinct_rows
 
 _TINY = 1e-9
 

@@ -17,14 +17,14 @@ from scipy.special import expit
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
+from semprobe.stats.arrays import Vector, distinct_rows
 from semprobe.stats.clustered import Clustering
 from semprobe.stats.formula import Design, RandomTerm, read_formula
-from semprobe.stats.laplace import Vector, distinct_rows
 from semprobe.stats.linear import fit_linear
-from semprobe.stats.mixed import is_separated
 from semprobe.stats.optimum import Fit
 from semprobe.stats.ordinal import LOGISTIC, NORMAL, fit_ordinal
 from semprobe.stats.random_effects import RandomEffects
+from semprobe.stats.separation import is_separated
 from semprobe.stats.significance import t_test
 
 Family = Literal["linear", "logistic", "ordinal"]

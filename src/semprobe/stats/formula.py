@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from semprobe.stats.arrays import Vector
 from semprobe.stats.contrasts import sliding_contrasts
-from semprobe.stats.laplace import Vector
 
 INTERCEPT = "intercept"
 FEWEST_GROUPS = 3  # with fewer, their spread cannot be estimated

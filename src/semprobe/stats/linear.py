@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semprobe.stats.laplace import Vector
+from semprobe.stats.arrays import Vector
 from semprobe.stats.optimum import Fit, derivatives, minimise
 from semprobe.stats.random_effects import RandomEffects, System
 

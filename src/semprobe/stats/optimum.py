@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize
 
-from semprobe.stats.laplace import Vector
+from semprobe.stats.arrays import Vector
 
 Loss = Callable[[Vector], tuple[float, Vector]]  # with its gradient
 _BOUND = 12  # on the asinh of a standard deviation

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from semprobe.stats.laplace import Vector
+from semprobe.stats.arrays import Vector
 from semprobe.stats.optimum import Fit, minimise
 from semprobe.stats.random_effects import RandomEffects, System
 

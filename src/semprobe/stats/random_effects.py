@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from semprobe.stats.arrays import Vector
 from semprobe.stats.formula import RandomTerm
-from semprobe.stats.laplace import Vector
 
 
 class RandomEffects:

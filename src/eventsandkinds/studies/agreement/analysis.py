@@ -8,15 +8,15 @@ from typing import Any
 
 import pandas as pd
 
+from eventsandkinds.analysis.reliability import split_half
 from eventsandkinds.entries import Entries, named
 from eventsandkinds.planned import SEED, bootstrap
 from eventsandkinds.studies.agreement import jackknife
 from eventsandkinds.studies.agreement.boards import Board, boards
 from eventsandkinds.study import Needed
 from semprobe.scoring.models import MODELS
+from semprobe.stats.arrays import Vector
 from semprobe.stats.bootstrap import interval
-from semprobe.stats.laplace import Vector
-from semprobe.stats.reliability import split_half
 
 _Rows = list[dict[str, Any]]
 _Drawn = Mapping[tuple[str | None, str], Vector]

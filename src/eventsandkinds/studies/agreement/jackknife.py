@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from semprobe.stats.laplace import Vector
+from semprobe.stats.arrays import Vector
 from semprobe.stats.significance import ALPHA
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from eventsandkinds.analysis.paired import paired_slope
+from eventsandkinds.analysis.regression import Family, Slope, first_slope
 from eventsandkinds.studies.generics import design
 from eventsandkinds.studies.generics.scores import KEYS, people_means, type_gaps
-from semprobe.stats.paired import paired_slope
-from semprobe.stats.regression import Family, Slope, first_slope
 
 _RED, _PURPLE = design.BARS[0], design.BARS[3]
 

@@ -9,8 +9,8 @@ from scipy import stats
 from eventsandkinds.entries import Entries
 from eventsandkinds.planned import bootstrap
 from eventsandkinds.studies.new_items.design import STRONG_CUES, WEAK_CUES
+from semprobe.stats.arrays import Vector
 from semprobe.stats.bootstrap import interval
-from semprobe.stats.laplace import Vector
 from semprobe.stats.significance import ALPHA
 
 _PLAUSIBLE_UNITS = ["hour", "week"]

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eventsandkinds.analysis.paired import paired_slope
+from eventsandkinds.analysis.regression import Slope
 from eventsandkinds.entries import Entries, named
 from eventsandkinds.planned import SEED
 from eventsandkinds.studies.agreement.baselines import of_properties
 from eventsandkinds.studies.generics.scores import type_gaps
 from eventsandkinds.studies.robustness.design import PENALTY, SHUFFLES
 from semprobe.scoring.similarity import Matrix
-from semprobe.stats.paired import paired_slope
-from semprobe.stats.regression import Slope
 
 
 def pair_differences(items: pd.DataFrame) -> Matrix:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from eventsandkinds.analysis.paired import paired_slope
+from eventsandkinds.analysis.regression import Family, first_slope
 from eventsandkinds.entries import METHODS
 from eventsandkinds.studies.generics import design
 from eventsandkinds.studies.generics.scores import people_means, reproduced_entries
@@ -14,8 +16,6 @@ from eventsandkinds.studies.specifications.design import WORDINGS
 from eventsandkinds.studies.specifications.trials import Trials
 from eventsandkinds.studies.telicity.design import CAUSAL_KEYS, HUMAN
 from eventsandkinds.study import Tables
-from semprobe.stats.paired import paired_slope
-from semprobe.stats.regression import Family, first_slope
 
 _CONTROLS = {
     "none": [],

@@ -12,8 +12,8 @@ from eventsandkinds.studies.specifications.claims import Specification, wald
 from eventsandkinds.studies.telicity import design
 from eventsandkinds.studies.telicity.choices import human_choices, model_chose_for
 from eventsandkinds.studies.telicity.trials import Trials, templates
+from semprobe.stats.arrays import Vector
 from semprobe.stats.bootstrap import interval
-from semprobe.stats.laplace import Vector
 
 # The conditions whose difference is a cue's effect.
 _ENDS = {

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from eventsandkinds.analysis.ablation import Ablation, ablate
 from eventsandkinds.studies.telicity import design
 from eventsandkinds.studies.telicity.regressions import coded_factors
-from semprobe.stats.ablation import Ablation, ablate
 
 PRIOR_SD = 3.0  # on every coefficient, the intercept too
 _NOUNS_SCORED = 5

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from eventsandkinds.analysis.ablation import SEPARATION_PRIOR_SD, ablate
+from eventsandkinds.analysis.mixed import MixedFit, deviance_gap_se
 from eventsandkinds.studies.telicity import design
-from semprobe.stats.ablation import SEPARATION_PRIOR_SD, ablate
 from semprobe.stats.contrasts import sliding_contrasts
-from semprobe.stats.mixed import MixedFit, deviance_gap_se, is_separated
+from semprobe.stats.separation import is_separated
 
 # The authors do not give their prior's width, and it can decide a verdict.
 PRIOR_SDS = (1.0, SEPARATION_PRIOR_SD, 5.0, 10.0)

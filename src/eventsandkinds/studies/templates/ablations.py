@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from eventsandkinds.analysis.ablation import SEPARATION_PRIOR_SD, ablate
 from eventsandkinds.studies.telicity.design import UNITS
 from eventsandkinds.studies.templates.answers import Answers
 from eventsandkinds.studies.templates.design import PHRASES
-from semprobe.stats.ablation import SEPARATION_PRIOR_SD, ablate
 from semprobe.stats.contrasts import sliding_contrasts
-from semprobe.stats.mixed import is_separated
+from semprobe.stats.separation import is_separated
 
 
 def ablation_table(answers: Answers) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from semprobe.stats.laplace import Vector
+from semprobe.stats.arrays import Vector
 
 SPLITS = 1000
 
@@ -19,14 +19,16 @@ class Ceiling:
 
 
 def spearman_brown(reliability: float, times: float) -> float:
-    """The reliability of `times` as many answers to each item."""
+    """Predict the reliability of `times` as many answers to each item."""
     return times * reliability / (1 + (times - 1) * reliability)
 
 
 def split_half(
     answers: pd.DataFrame, surveys: pd.Series, *, seed: int, combine: Vector | None = None
 ) -> Ceiling:
-    """`answers` is participant × item, with nulls. Each of the `surveys` is halved by itself.
+    """Correlate the item means of random halves of the participants.
+
+    `answers` is participant × item, with nulls. Each of the `surveys` is halved by itself.
 
     `combine`, item × score, makes scores such as differences from the item means. A score that
     one half cannot give is left out of that split.
@@ -55,7 +57,7 @@ def split_half(
 
 
 def _correlations(first: pd.DataFrame, second: pd.DataFrame) -> pd.Series:
-    """Row by row, over the columns that both have."""
+    """Correlate two tables row by row, over the columns that both have."""
     x, y = first.where(second.notna()), second.where(first.notna())
     x, y = x.sub(x.mean(axis=1), axis=0), y.sub(y.mean(axis=1), axis=0)
     return (x * y).sum(axis=1) / ((x**2).sum(axis=1) * (y**2).sum(axis=1)) ** 0.5

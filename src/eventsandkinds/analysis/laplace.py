@@ -2,17 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import expit
 
-Vector = NDArray[np.float64]
-
-
-def distinct_rows(rows: Vector) -> tuple[Vector, NDArray[np.intp]]:
-    """As `np.unique` by row with its inverse, which is several times slower."""
-    order = np.lexsort(rows.T[::-1])
-    starts = np.append(True, np.diff(rows[order], axis=0).any(axis=1))
-    return rows[order[starts]], (starts.cumsum() - 1)[order.argsort()]
+from semprobe.stats.arrays import Vector, distinct_rows
 
 
 class LaplaceLikelihood:
@@ -27,7 +19,7 @@ class LaplaceLikelihood:
         self._modes = np.zeros(self.group.max() + 1)
 
     def __call__(self, coefficients: Vector, log_sd: float) -> tuple[float, Vector]:
-        """The log-likelihood, and its gradient in the coefficients and then `log_sd`."""
+        """Return the log-likelihood, and its gradient in the coefficients and then `log_sd`."""
         variance = np.exp(2 * log_sd)
         fixed = self.design @ coefficients
         modes = self.modes(fixed, variance)
@@ -49,12 +41,12 @@ class LaplaceLikelihood:
         return float(loglik), np.append(self.design.T @ by_row, by_log_sd.sum())
 
     def joint(self, log_odds: Vector, intercepts: Vector, variance: float) -> float:
-        """The log-density of the answers and the intercepts together, up to a constant."""
+        """Return the log-density of the answers and the intercepts together, up to a constant."""
         answers = self.successes * log_odds - self.trials * np.logaddexp(0, log_odds)
         return float(answers.sum() - (intercepts**2).sum() / (2 * variance))
 
     def modes(self, fixed: Vector, variance: float) -> Vector:
-        """Each group's most probable intercept, by Newton's method."""
+        """Find each group's most probable intercept, by Newton's method."""
         modes = self._modes.copy()  # a search moves the parameters only a little at a time
         for _ in range(200):
             p = expit(fixed + modes[self.group])

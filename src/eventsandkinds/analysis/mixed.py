@@ -8,8 +8,10 @@ from scipy import optimize, stats
 from scipy.special import expit
 from statsmodels.tools.numdiff import approx_fprime
 
-from semprobe.stats.laplace import LaplaceLikelihood, Vector, distinct_rows
-from semprobe.stats.lme4 import Optimum, stopping_early
+from eventsandkinds.analysis.laplace import LaplaceLikelihood
+from eventsandkinds.analysis.lme4 import Optimum, stopping_early
+from semprobe.stats.arrays import Vector
+from semprobe.stats.separation import is_separated
 
 SD_PRIOR_POWER = 1.5  # blme's default: a density proportional to sd ** 1.5
 INTERCEPT_PRIOR_SD = 10.0
@@ -28,7 +30,7 @@ class MixedFit:
     group_logliks: Vector  # each group's part of `loglik`, in the order of their names
 
     def weighted_sum(self, weights: pd.Series) -> tuple[float, float]:
-        """Of the coefficients that `weights` names, and its standard error."""
+        """Return a weighted sum of the named coefficients, and its standard error."""
         by_term = weights.reindex(self.coefficients.index, fill_value=0).to_numpy()
         estimate = by_term @ self.coefficients["estimate"].to_numpy()
         return float(estimate), float(np.sqrt(by_term @ self.covariance @ by_term))
@@ -39,14 +41,6 @@ class LikelihoodRatio:
     chisq: float
     df: int
     p: float
-
-
-def is_separated(outcome: pd.Series, predictors: pd.DataFrame) -> bool:
-    """Whether some coefficient can grow for ever without fitting any row worse."""
-    signs = np.where(outcome, 1.0, -1.0)[:, None]
-    rows, _ = distinct_rows(with_intercept(predictors).to_numpy(float) * signs)
-    best = optimize.linprog(-rows.sum(axis=0), -rows, np.zeros(len(rows)), bounds=(-1, 1))
-    return bool(best.fun < -1e-7)
 
 
 def fit_mixed_logistic(
@@ -114,20 +108,20 @@ def fit_mixed_logistic(
 
 
 def likelihood_ratio(full: MixedFit, reduced: MixedFit) -> LikelihoodRatio:
-    """As R's `anova`: the priors are left out, and a difference below zero counts as zero."""
+    """Compare two fits as R's `anova` does: without the priors, and with no χ² below zero."""
     chisq = max(0.0, 2 * (full.loglik - reduced.loglik))
     df = len(full.coefficients) - len(reduced.coefficients)
     return LikelihoodRatio(chisq, df, float(stats.chi2.sf(chisq, df)))
 
 
 def deviance_gap_se(first: MixedFit, second: MixedFit) -> float:
-    """Vuong's standard error, over groups, for two fits of which neither contains the other."""
+    """Return Vuong's standard error over groups, for two fits that are not nested."""
     gaps = 2 * (first.group_logliks - second.group_logliks)
     return float(np.sqrt(len(gaps)) * gaps.std(ddof=1))
 
 
 def _prior_precision(slopes: int, prior_sd: float | None, intercept_sd: float) -> Vector:
-    """For the intercept and then each slope."""
+    """Return the prior's precision for the intercept, and then for each slope."""
     if prior_sd is None:
         return np.zeros(1 + slopes)
     return np.float_power([intercept_sd, *[prior_sd] * slopes], -2)

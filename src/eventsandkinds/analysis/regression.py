@@ -14,8 +14,9 @@ from statsmodels.discrete.discrete_model import Logit
 from statsmodels.regression.linear_model import OLS
 from statsmodels.regression.mixed_linear_model import MixedLM
 
-from semprobe.stats.laplace import Vector
-from semprobe.stats.mixed import fit_mixed_logistic, is_separated
+from eventsandkinds.analysis.mixed import fit_mixed_logistic
+from semprobe.stats.arrays import Vector
+from semprobe.stats.separation import is_separated
 from semprobe.stats.significance import ALPHA
 
 Family = Literal["logistic", "linear"]
@@ -33,13 +34,13 @@ class Slope:
 
     @property
     def interval(self) -> dict[str, float]:
-        """The 95% interval, `low` to `high`."""
+        """Return the 95% interval, `low` to `high`."""
         margin = float(stats.t.isf(ALPHA / 2, self.df)) * self.se
         return {"low": self.estimate - margin, "high": self.estimate + margin}
 
 
 def complete_rows(outcome: pd.Series, predictors: pd.DataFrame) -> tuple[Vector, NDArray[np.bool_]]:
-    """The outcome, then the predictors, in the rows with no null; and which rows those are."""
+    """Return the outcome and the predictors in the rows with no null, and which rows those are."""
     rows = np.column_stack([outcome.to_numpy(float), predictors.to_numpy(float)])
     complete = np.asarray(~np.isnan(rows).any(axis=1))
     return rows[complete], complete
@@ -63,7 +64,7 @@ def first_slope(
     groups: pd.Series | None = None,
     clusters: pd.Series | None = None,
 ) -> Slope:
-    """The slope of the first predictor. Rows with a null are left out.
+    """Fit the slope of the first predictor. Rows with a null are left out.
 
     A linear fit's outcome is standardised too. `groups` adds a random intercept. Without it,
     `clusters` leaves the estimate as it is, and lets errors be correlated within a cluster.
@@ -108,7 +109,7 @@ def first_slope(
 
 
 def _plain_logistic(outcome: Vector, design: Vector, errors: dict[str, Any]) -> Any:
-    """None where the search breaks down, as it may on separated data."""
+    """Return the fit, or None where the search breaks down, as it may on separated data."""
     with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError):
         return Logit(outcome, design, check_rank=False).fit(disp=False, **errors)
     return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from semprobe.stats.mixed import (
+from eventsandkinds.analysis.mixed import (
     INTERCEPT_PRIOR_SD,
     LikelihoodRatio,
     MixedFit,
@@ -34,7 +34,7 @@ def ablate(
     intercept_sd: float = INTERCEPT_PRIOR_SD,
     drop: bool = True,
 ) -> Ablation:
-    """Each factor is its columns of the design."""
+    """Fit all the factors, and then all but each. A factor is its columns of the design."""
 
     def fit(predictors: pd.DataFrame) -> MixedFit:
         return fit_mixed_logistic(

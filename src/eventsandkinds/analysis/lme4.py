@@ -14,7 +14,8 @@ from scipy import optimize
 from scipy.special import expit
 from statsmodels.tools.numdiff import approx_fprime, approx_hess3
 
-from semprobe.stats.laplace import LaplaceLikelihood, Vector
+from eventsandkinds.analysis.laplace import LaplaceLikelihood
+from semprobe.stats.arrays import Vector
 
 _SETTLED = 1e-7  # glmerControl's tolPwrss
 # After more steps than this, the last two agree to more digits than anyone prints.
@@ -33,7 +34,7 @@ class Optimum:
 
 
 def stopping_early(model: LaplaceLikelihood, converged: Optimum, sd_power: float) -> Optimum:
-    """The optimum that lme4 reports, given the true one and a prior of `sd ** sd_power`."""
+    """Find the optimum that lme4 reports, from the true one and a prior of `sd ** sd_power`."""
     start = _rough_log_odds(model, converged, sd_power)
     joints = [
         joint
@@ -60,7 +61,7 @@ def stopping_early(model: LaplaceLikelihood, converged: Optimum, sd_power: float
 def _steps(
     model: LaplaceLikelihood, log_odds: Vector, parameters: Vector
 ) -> Iterator[tuple[float, float]]:
-    """After each reweighted least-squares step: the joint density, and lme4's log-likelihood."""
+    """Take reweighted least-squares steps, giving each one's joint density and log-likelihood."""
     fixed, variance = model.design @ parameters[:-1], np.exp(2 * parameters[-1])
     while True:
         p = expit(log_odds)
@@ -74,7 +75,7 @@ def _steps(
 
 
 def _rough_log_odds(model: LaplaceLikelihood, converged: Optimum, sd_power: float) -> Vector:
-    """The first fit, in which the coefficients ignore the determinant."""
+    """Make lme4's first fit, in which the coefficients ignore the determinant."""
 
     def at_joint_mode(log_sd: float) -> tuple[Vector, Vector]:
         variance = np.exp(2 * log_sd)

@@ -12,8 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
-from semprobe.stats.laplace import Vector
-from semprobe.stats.regression import (
+from eventsandkinds.analysis.regression import (
     FINITE,
     Family,
     Slope,
@@ -21,6 +20,7 @@ from semprobe.stats.regression import (
     in_standard_deviations,
     why_no_slope,
 )
+from semprobe.stats.arrays import Vector
 
 _MOST_STEPS = 50
 
@@ -28,7 +28,7 @@ _MOST_STEPS = 50
 def paired_slope(
     outcome: pd.Series, predictors: pd.DataFrame, family: Family, pairs: pd.Series
 ) -> Slope:
-    """As `first_slope`, and in the same units. The three are matched by position.
+    """Fit `first_slope` within pairs, in the same units. The arguments match by position.
 
     A logistic fit is conditional: given how many of a pair are 1, which are they? A linear fit has
     an intercept for each pair. A row whose partners all have a null adds nothing.
@@ -49,7 +49,7 @@ def paired_slope(
 
 @dataclass(frozen=True)
 class _Swaps:
-    """Every other way in which a pair's outcomes might have been dealt to its members."""
+    """List every other way in which a pair's outcomes might have been dealt to its members."""
 
     rows: Vector  # swap × row: the change in its outcome
     of_pair: Vector  # pair × swap: 1 for a pair's own
@@ -92,7 +92,7 @@ def _linear(within: Vector, n: int, df: int) -> Slope:
 
 
 def _conditional(changes: Vector, of_pair: Vector, n: int) -> Slope:
-    """By Newton's method. `changes` is swap × predictor."""
+    """Maximise the conditional likelihood by Newton's method. `changes` is swap × predictor."""
     if warning := _unidentified(changes, len(of_pair)):
         return Slope(n, warning=warning)
 

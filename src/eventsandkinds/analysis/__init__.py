@@ -1,0 +1,1 @@
+"""Fits that several studies use, and no command of semprobe does."""
