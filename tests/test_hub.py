@@ -66,7 +66,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         hub, headers, body = self.server, {}, b""
         file = self.path.rpartition("/")[2] if "/resolve/" in self.path else "the API"
-        is_list = self.path.partition("?")[0].endswith(f"/tree/{COMMIT}")
+        is_list = self.path.partition("?")[0].endswith((f"/tree/{COMMIT}", f"/tree/{EARLIER}"))
         file = "from Xet" if "/reconstructions/" in self.path else file
         request = f"{self.command} {'the list' if is_list else file}"
         commit = (
@@ -190,6 +190,8 @@ def test_a_wrong_revision_is_not_called_a_wrong_name(ask, revision):
 FAULTS = [
     ("HEAD config.json", 429),
     ("GET config.json", 500),
+    ("GET the list", 429),
+    ("GET the list", 503),
     ("HEAD token*", 429),
     ("HEAD tokenizer.json", 503),
     ("HEAD tokenizer_config.json", 503),
@@ -216,7 +218,7 @@ def test_a_hub_that_stays_busy_is_no_answer(server, ask, right_score, failing, s
 
 
 @pytest.mark.parametrize(
-    "failing", ["HEAD *", "GET *", "GET the API", "HEAD token*", "HEAD model.safetensors"]
+    "failing", ["HEAD *", "GET *", "GET the list", "HEAD token*", "HEAD model.safetensors"]
 )
 def test_a_silent_hub_is_no_answer(ask, failing):
     assert re.match("UnreachableError: .*cannot be reached", str(ask(failing, SILENCE)))
@@ -240,18 +242,13 @@ def test_a_proxy_that_fails_is_named(server, ask, status, tries):
     assert len(server.failed) == tries
 
 
-@pytest.mark.parametrize("failing", ["GET the list", "HEAD model-00002*"])
-def test_weights_in_several_files_are_no_different(
-    server, ask, right_score, small_model, tmp_path, failing
-):
+def test_weights_in_several_files_are_no_different(server, ask, right_score, small_model, tmp_path):
     network = transformers.BertForMaskedLM.from_pretrained(small_model)
     network.save_pretrained(tmp_path, max_shard_size="20KB")
     del server.files["model.safetensors"]
     server.files |= files_of(tmp_path)
-    outcome = ask(failing, 503)
-    assert server.failed
-    # The files can be had one by one, without their list.
-    assert outcome == right_score if "list" in failing else "UnreachableError" in str(outcome)
+    assert "UnreachableError" in ask("HEAD model-00002*", 503)
+    assert "UnreachableError" in ask("*", SILENCE)
     assert ask() == right_score
 
 
@@ -262,9 +259,15 @@ def test_a_model_that_is_downloaded_needs_no_answer(server, ask, right_score, fa
     assert server.failed
 
 
-def test_a_bare_404_for_a_file_that_the_model_lacks_is_an_answer(server, ask, right_score):
-    assert ask("HEAD added_tokens.json", 404) == right_score
-    assert server.failed
+def test_only_the_weights_that_are_used_are_downloaded(server, ask, right_score):
+    server.files |= dict.fromkeys(["pytorch_model.bin", "tf_model.h5"], b"other weights")
+    assert ask("* *_model.*", 404) == right_score
+    assert server.failed == []
+
+
+def test_a_model_with_no_weights_is_told_from_a_hub_with_no_answer(server, ask):
+    del server.files["model.safetensors"]
+    assert re.match("SemprobeError: cannot load .*no model.safetensors", ask())
 
 
 @pytest.mark.parametrize(
@@ -273,7 +276,7 @@ def test_a_bare_404_for_a_file_that_the_model_lacks_is_an_answer(server, ask, ri
         ("HEAD config.json", 404, "ModelRefusedError: .*check the spelling"),
         ("HEAD config.json", 401, "ModelRefusedError: .*HF_TOKEN"),
         ("HEAD model.safetensors", 401, "ModelRefusedError: .*HF_TOKEN"),
-        ("HEAD model.safetensors", 404, "SemprobeError: cannot load .*model.safetensors"),
+        ("HEAD tokenizer_config.json", 404, "ModelRefusedError: .*did not supply"),
     ],
 )
 def test_a_refusal_is_an_answer_and_is_not_retried(server, ask, failing, status, error):

@@ -22,8 +22,8 @@ def _is_down(error: BaseException) -> bool:
     return isinstance(error, errors.HfHubHTTPError) and error.response.status_code >= 500
 
 
-def patiently(download: Callable[..., Any]) -> Callable[..., Any]:
-    """The hub's library retries a 429, and a 5xx when it looks a file up, but no other 5xx."""
+def _patiently(download: Callable[..., Any]) -> Callable[..., Any]:
+    """Retry a 5xx. The hub's library retries only a 429, and a 5xx when it looks a file up."""
     again = retry_if_exception(_is_down)
 
     @retry(retry=again, wait=wait_exponential(), stop=stop_after_attempt(5), reraise=True)
@@ -36,7 +36,7 @@ def patiently(download: Callable[..., Any]) -> Callable[..., Any]:
     return patient
 
 
-@patiently
+@_patiently
 def download_file(*args: Any, **settings: Any) -> str:
     """As `hf_hub_download`, which turns to its cache when the hub fails, but not a proxy."""
     try:
@@ -77,7 +77,8 @@ def explained_failures(name: str, revision: str | None = None) -> Iterator[None]
             ) from error
         if broken := _cause(error, _BrokenTransferError):
             raise UnreachableError(f"the download of {name} broke off ({broken})") from error
-        if _cause(error, errors.LocalEntryNotFoundError, httpx.TransportError):
+        silences = errors.LocalEntryNotFoundError, errors.OfflineModeIsEnabled, httpx.TransportError
+        if _cause(error, *silences):
             raise UnreachableError(f"the model hub cannot be reached, {lacking}") from error
         raise SemprobeError(f"cannot load {name}: {first_line(error)}") from error
 

@@ -50,7 +50,7 @@ class Scorer:
     def checkpoint(self) -> Checkpoint:
         """Imports torch, which takes seconds."""
         if not self.model.is_folder:
-            # Without a hub this fails once, where transformers would retry file after file.
+            # A wrong name then fails without that wait.
             fetch_config(self.model.name, self.model.revision)
         from semprobe.scoring.families.checkpoint import Checkpoint
 

@@ -9,9 +9,9 @@ import torch
 import transformers
 
 from semprobe.errors import SemprobeError
-from semprobe.scoring.families.downloads import downloading
+from semprobe.scoring.families.downloads import download_tokenizer, download_weights
 from semprobe.scoring.families.hardware import Hardware
-from semprobe.scoring.hub import first_line
+from semprobe.scoring.hub import explained_failures, first_line
 from semprobe.scoring.inputs import Digested, Ids, UnscorableError
 from semprobe.scoring.models import Model
 
@@ -43,10 +43,11 @@ class Checkpoint:
         transformers.logging.disable_progress_bar()
         self.name, self._model = model.name, model
         self.hardware = Hardware(device)
-        self._settings: dict[str, Any] = {"trust_remote_code": False}
+        self._settings: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
         if not model.is_folder:
             self._settings["revision"] = model.revision
-        with downloading(model):
+            self._files = download_tokenizer(model)
+        with explained_failures(model.name):
             self.config = transformers.AutoConfig.from_pretrained(model.name, **self._settings)
             self.tokenizer: Any = _load_tokenizer(model.name, self._settings)
         positions, limit = _positions(self.config), self.tokenizer.model_max_length
@@ -78,8 +79,11 @@ class Checkpoint:
             raise UnscorableError(culprit, cause)
 
     def network(self, auto_class: Any, purpose: str, *, reads_pooler: bool = False) -> Any:
-        """`purpose` completes "the weights that …" in the error for a model that lacks them."""
-        with downloading(self._model):
+        """Load the weights. If some are lacking, `purpose` completes "the weights that …"."""
+        if not self._model.is_folder:
+            named = getattr(self.config, "transformers_weights", None)
+            download_weights(self._model, self._files, named)
+        with explained_failures(self.name):
             network, report = auto_class.from_pretrained(
                 self.name,
                 dtype=torch.float32,
@@ -97,7 +101,7 @@ class Checkpoint:
 
 
 def _load_tokenizer(name: str, settings: dict[str, Any]) -> Any:
-    """Raises ValueError, which `downloading` explains by its cause."""
+    """Load the tokenizer, or raise a ValueError that says what it lacks."""
     fault = "its tokenizer's vocabulary is missing or unreadable"
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **settings)

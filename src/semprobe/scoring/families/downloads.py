@@ -1,73 +1,59 @@
-"""Telling a file that the hub gave no answer for from one that the model lacks.
+"""Downloading a model's files, so that transformers only has to read the disk.
 
-transformers takes the first for the second. It then reports missing weights, or quietly builds a
-tokenizer without its vocabulary or its settings, whose wrong scores would be cached.
+transformers takes a file that the hub gave no answer for to be absent. It would then report missing
+weights, or quietly build a tokenizer without its settings, whose wrong scores would be cached.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-from unittest.mock import patch
+import json
+from pathlib import Path, PurePosixPath
 
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+from huggingface_hub import errors, list_repo_files
 from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
-from transformers import tokenization_utils_base
-from transformers.utils import hub
 
-from semprobe.errors import is_no_answer
-from semprobe.scoring.hub import download_file, explained_failures, http_statuses, patiently
+from semprobe.scoring.hub import download_file, explained_failures
 from semprobe.scoring.models import Model, fetch_config
 
-
-@contextmanager
-def downloading(model: Model) -> Iterator[None]:
-    """Around `from_pretrained`. Raises UnreachableError if a file that may matter got no answer."""
-    unanswered: list[Exception] = []
-
-    def download(*args: Any, **settings: Any) -> Any:
-        if unanswered:  # or the retries would take as long again for each file
-            raise unanswered[0]
-        try:
-            return download_file(*args, **settings)
-        except (LocalEntryNotFoundError, HfHubHTTPError, httpx.TransportError) as error:
-            # A mirror's bare 404 also comes as a LocalEntryNotFoundError.
-            if all(map(is_no_answer, http_statuses(error))):
-                unanswered.append(error)
-            raise
-
-    def download_shards(name: str, *, allow_patterns: list[str], **settings: Any) -> None:
-        patiently(snapshot_download)(name, allow_patterns=allow_patterns, **settings)
-        for file in allow_patterns:  # with no list of files, that makes do with what is cached
-            download(name, file, **settings)
-
-    def list_templates(*args: Any, **settings: Any) -> list[str]:
-        try:
-            return hub.list_repo_templates(*args, **settings)
-        except httpx.TransportError:
-            if not whole:
-                raise
-            settings["local_files_only"] = True
-            return hub.list_repo_templates(*args, **settings)
-
-    # Weights come last, so a model that has them needs nothing more from the hub.
-    whole = model.is_folder or _has_weights(model)
-    watched: dict[str, Any] = {"hf_hub_download": download, "snapshot_download": download_shards}
-    with (
-        explained_failures(model.name),
-        patch.multiple(hub, create=True, **watched),
-        patch.object(tokenization_utils_base, "list_repo_templates", list_templates),
-    ):
-        try:
-            yield
-        except Exception:
-            if not unanswered:
-                raise
-            whole = False
-        if unanswered and not whole:
-            raise unanswered[0]
+# In the order that transformers prefers them. An index names the files that hold the weights.
+_WEIGHTS = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+# Settings, vocabularies and chat templates.
+_SMALL_FILES = (".json", ".txt", ".model", ".tiktoken", ".spm", ".codes", ".tokenizer", ".jinja")
+_THEIR_FOLDERS = (".", "additional_chat_templates")
 
 
-def _has_weights(model: Model) -> bool:
+def download_tokenizer(model: Model) -> list[str]:
+    """Download all that a model needs but its weights, and return the names of all its files."""
     folder = fetch_config(model.name, model.revision).parent
-    return any(file.suffix in (".safetensors", ".bin") for file in folder.iterdir())
+    with explained_failures(model.name):
+        try:
+            files = list_repo_files(model.name, revision=model.revision)
+        except (errors.HfHubHTTPError, errors.OfflineModeIsEnabled, httpx.TransportError):
+            # Weights are downloaded last, so a model that has them has the rest.
+            on_disk = [path.name for path in folder.iterdir()]
+            if any(name.endswith((".safetensors", ".bin")) for name in on_disk):
+                return on_disk
+            raise
+        for file in map(PurePosixPath, files):
+            if file.suffix in _SMALL_FILES and str(file.parent) in _THEIR_FOLDERS:
+                _download(model, str(file))
+    return files
+
+
+def download_weights(model: Model, files: list[str], named: str | None) -> None:
+    """Download the weights among the model's `files`. Its configuration may have `named` them."""
+    with explained_failures(model.name):
+        weights = named or next((name for name in _WEIGHTS if name in files), None)
+        if weights is None:
+            raise ValueError(f"it has no {' or '.join(_WEIGHTS[::2])}")
+        path = _download(model, weights)
+        if weights.endswith(".index.json"):
+            for part in sorted(set(json.loads(path.read_bytes())["weight_map"].values())):
+                _download(model, part)
+
+
+def _download(model: Model, file: str) -> Path:
+    return Path(download_file(model.name, file, revision=model.revision))
