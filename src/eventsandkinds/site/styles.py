@@ -5,13 +5,17 @@ Every page loads the light sheet, the dark one and the font, which whole weigh 1
 
 import logging
 import re
+from collections.abc import Iterable, Iterator, Set
+from itertools import groupby, pairwise
 from pathlib import Path
 
+import tinycss2
 from fontTools import subset, ttLib
+from tinycss2.ast import Node
 
 # Scripts put these together from parts, so no file spells them out.
 _ASSEMBLED = ("tippy", "headroom", "bs-")
-_BRACKETED = r"\([^()]*\)|\[[^\]]*\]"
+_HOLDING_RULES = ("media", "supports")
 
 
 def prune_styles(site: Path) -> None:
@@ -19,26 +23,43 @@ def prune_styles(site: Path) -> None:
     users += [script for script in site.glob("web/*.js") if script.name != "vega.js"]
     words = {word for path in users for word in re.findall(r"[\w-]+", path.read_text("utf-8"))}
 
-    def may_match(selector: str) -> bool:
-        # A class in brackets may be one that must be absent.
-        needed = re.findall(r"\.([A-Za-z][\w-]*)", re.sub(_BRACKETED, "", selector))
-        return all(name in words or name.startswith(_ASSEMBLED) for name in needed)
-
-    def pruned(rule: re.Match[str]) -> str:
-        # What is not a plain list of selectors stays: at-rules, comments, nested brackets.
-        if re.search(r"[@/]|[(\[][^)\]]*[,(]", rule[1]):
-            return rule[0]
-        kept = ",".join(filter(may_match, rule[1].split(",")))
-        return kept + rule[2] if kept else ""
-
-    folder, left = site / "site_libs/bootstrap", ""
+    folder, characters = site / "site_libs/bootstrap", set[str]()
     for sheet in folder.glob("*.css"):
-        rules = re.sub(r"([^{}]+)(\{[^{}]*\})", pruned, sheet.read_text("utf-8"))
-        sheet.write_text(rules, encoding="utf-8")
-        left += rules
+        sheet.write_text(pruned(sheet.read_text("utf-8"), words), encoding="utf-8")
+        characters.update(sheet.read_text("utf-8"))  # tinycss2 writes an icon as its character
+    _cut_font(folder / "bootstrap-icons.woff", characters)
+
+
+def pruned(sheet: str, classes: Set[str]) -> str:
+    """Return a style sheet without the selectors that need some other class than these."""
+    return "".join(_kept_rules(tinycss2.parse_stylesheet(sheet), classes))
+
+
+def _kept_rules(rules: Iterable[Node], classes: Set[str]) -> Iterator[str]:
+    for rule in rules:
+        if rule.type == "qualified-rule":
+            parts = groupby(rule.prelude, key=lambda token: token == ",")
+            selectors = [list(tokens) for is_comma, tokens in parts if not is_comma]
+            if kept := [each for each in selectors if _may_match(each, classes)]:
+                declarations = tinycss2.serialize(rule.content)
+                yield f"{','.join(map(tinycss2.serialize, kept))}{{{declarations}}}"
+        elif rule.type == "at-rule" and rule.lower_at_keyword in _HOLDING_RULES:
+            inner = "".join(_kept_rules(tinycss2.parse_rule_list(rule.content), classes))
+            yield f"@{rule.at_keyword}{tinycss2.serialize(rule.prelude)}{{{inner}}}"
+        else:
+            yield rule.serialize()
+
+
+def _may_match(selector: list[Node], classes: Set[str]) -> bool:
+    # What is in brackets is one token, so a class that must be absent, in :not(), is not seen.
+    needed = (name.value for dot, name in pairwise(selector) if dot == "." and name.type == "ident")
+    return all(name in classes or name.startswith(_ASSEMBLED) for name in needed)
+
+
+def _cut_font(path: Path, characters: Set[str]) -> None:
     # The font has two stray bytes in its table of names, of which fontTools would warn.
     logging.getLogger("fontTools.ttLib.tables._p_o_s_t").setLevel(logging.ERROR)
-    icons, cutter = ttLib.TTFont(folder / "bootstrap-icons.woff"), subset.Subsetter()
-    cutter.populate(unicodes=[int(code, 16) for code in re.findall(r'"\\(f\w{3})"', left)])
-    cutter.subset(icons)
-    icons.save(folder / "bootstrap-icons.woff")
+    font, cutter = ttLib.TTFont(path), subset.Subsetter()
+    cutter.populate(text="".join(characters))
+    cutter.subset(font)
+    font.save(path)
