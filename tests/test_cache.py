@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pandas as pd
 import pytest
 from tiny import tiny
 
+from eventsandkinds.scores import BookScores
 from eventsandkinds.store.scores import RecordedScores
 from semprobe.cli import main
 from semprobe.errors import SemprobeError
@@ -154,3 +156,11 @@ def test_recorded_scores_that_cannot_be_read_are_named(tmp_path, text):
     (tmp_path / "key.m.json").write_text(text)
     with pytest.raises(SemprobeError, match=r"key\.m\.json"):
         RecordedScores(tmp_path).read(Model("a/b", "one", "key"), "m")
+
+
+def test_the_book_does_not_score_a_changed_folder_under_its_old_revision(small_model, tmp_path):
+    folder = shutil.copytree(small_model, tmp_path / "model")
+    added = resolve(str(folder))
+    (folder / "notes.txt").write_text("Trained further.")
+    with pytest.raises(SemprobeError, match=f"has no revision '{added.revision}'"):
+        BookScores(None, ScoreCache())(added, [Cloze.parse("Bo sat ___ a day.", "for")], FILLED)

@@ -12,19 +12,15 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from building import query
 
 import semprobe
-from eventsandkinds.project import Project, study_folders
+from eventsandkinds.project import Project
 from eventsandkinds.scores import BookScores
-from eventsandkinds.site.book import Book
 from eventsandkinds.store.added import AddedModel, read_added, replies_path
-from eventsandkinds.store.database import open_store, write_store
 from eventsandkinds.store.results import read_results
 from eventsandkinds.store.scores import RecordedScores
 from eventsandkinds.studies.generics.design import prompt
 from eventsandkinds.studies.telicity.spacing import LOST_SPACE
-from eventsandkinds.study import find_studies
 from semprobe.cli import main
 from semprobe.readers.answers.formats import read_response_file
 from semprobe.readers.answers.matcher import match_people
@@ -78,45 +74,6 @@ def rows_of(table):
     return [tuple(row) for row in table.astype(object).where(table.notna(), None).to_numpy()]
 
 
-def columns_of(store):
-    """By table or view, each column's name and type."""
-    found = query(
-        store,
-        "FROM duckdb_columns() WHERE database_name = current_database() ORDER BY column_index",
-    )
-    by_table = found.groupby("table_name")
-    return {name: rows_of(own[["column_name", "data_type"]]) for name, own in by_table}
-
-
-def test_the_store_has_every_row(old):
-    expected = WRITTEN.STORE | {"store_format": pd.DataFrame({"version": [1]})}
-    with open_store(old.store) as store:
-        found = {}
-        for name in store.sql("FROM duckdb_tables()").df()["table_name"]:
-            table = store.sql(f"FROM {name} ORDER BY ALL")
-            if rows := table.fetchall():
-                found[name] = table.columns, rows
-    assert found == {name: (list(table), rows_of(table)) for name, table in expected.items()}
-
-
-def test_a_chapter_can_read_the_store(old):
-    book = Book(old.root)
-    assert list(book.build.drifted) == ["telicity_facts", "generics_gaps"]
-    assert "The authors’ data could not be reached" in book.notice().source
-    assert book.lookup("own_scores", item="t1")["score"] == 1 / 3
-    assert rows_of(book.query("FROM own_scores ORDER BY ALL")) == rows_of(
-        WRITTEN.STORE["own_scores"]
-    )
-
-
-def test_a_query_of_the_old_store_suits_a_new_one(old, tmp_path):
-    folders, new = study_folders(), tmp_path / "store.duckdb"
-    write_store(new, [folders[name] / "schema.sql" for name in find_studies()], {})
-    then, now = columns_of(old.store), columns_of(new)
-    assert len(then) == 77
-    assert {name: now.get(name, [])[: len(own)] for name, own in then.items()} == then
-
-
 def test_the_results_have_every_value(old):
     found = read_results(old.results)
     assert found.packages == WRITTEN.PACKAGES
@@ -156,17 +113,11 @@ def test_a_build_finds_the_recorded_scores(old, tiny):
     assert_every_score_is_found(BookScores(RecordedScores(old.scores), ScoreCache()), tiny)
 
 
-def test_an_added_model_keeps_its_scores_under_their_own_method(old, tiny, tmp_path, capsys):
+def test_scores_by_a_method_that_was_wrong_are_made_again(old, tiny, monkeypatch):
     prompts = [prompt(statement, "started") for statement in WRITTEN.STATEMENTS]
-    recorded = RecordedScores(shutil.copytree(old.scores, tmp_path / "scores"))
-    scores = BookScores(recorded, ScoreCache())
-    assert scores(tiny, prompts, rating.EXACT_RATING) == WRITTEN.SCORES["tiny", "rating"]
-    assert list(scores.ledgers) == [(tiny, "rating-v1")]
-    assert "run `semprobe add-model` again" in capsys.readouterr().err
-
-    recorded.write(tiny, rating.EXACT_RATING.name, {each.digest: [-9] * 7 for each in prompts})
-    assert BookScores(recorded, ScoreCache())(tiny, prompts, rating.EXACT_RATING) == [[-9] * 7] * 2
-    assert not capsys.readouterr().err
+    monkeypatch.setattr(Scorer, "score", lambda _, inputs, method: [method.name] * len(inputs))
+    scores = BookScores(RecordedScores(old.scores), ScoreCache())
+    assert scores(tiny, prompts, rating.EXACT_RATING) == ["rating-v2"] * 2
 
 
 def test_a_build_finds_the_cached_scores(old_cache, tiny):

@@ -1,9 +1,9 @@
 """The scores that a study asks for: recorded where they can be, and then checked on a sample."""
 
 import random
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,12 @@ from eventsandkinds.store.scores import RecordedScores
 from semprobe.errors import ModelRefusedError, SemprobeError
 from semprobe.scoring.cache import ScoreCache
 from semprobe.scoring.method import Input, Method, Score
-from semprobe.scoring.models import Model
+from semprobe.scoring.models import Model, resolve
 from semprobe.scoring.scorer import Scorer
 
 SAMPLE_SIZE = 100  # scores, for each model and method
 SAMPLE_SEED = 2021
 TOLERANCE = 1e-3  # in log-probability, or in cosine
-_FORMER_VERSIONS = {"rating-v2": "rating-v1"}
 
 
 @dataclass
@@ -59,10 +58,12 @@ class BookScores:
     def __call__(
         self, model: Model, inputs: Sequence[Input], method: Method[Input, Score]
     ) -> list[Score]:
-        key = model, self._version(model, inputs, method)
+        key = model, method.name
         ledger, on_record = self.ledgers.get(key) or Ledger(method), self._read(*key)
         new = {e: on_record.get(e.digest) for e in dict.fromkeys(inputs) if e not in ledger.scores}
         missing = [each for each, score in new.items() if score is None]
+        if missing and model.is_folder and Path(model.name).is_dir():
+            resolve(f"{model.name}@{model.revision}")  # fails if its files have changed since
         # One model at a time stays in memory.
         if self._scorer is None or self._scorer.model != model:
             self._scorer = Scorer(model, cache=self._cache, progress=True)
@@ -77,21 +78,6 @@ class BookScores:
         ledger.computed += self._scorer.computed - before
         self.ledgers[key] = ledger  # only now: a model that did not load has none
         return [ledger.scores[each] for each in inputs]
-
-    def _version(self, model: Model, inputs: Sequence[Input], method: Method[Input, Any]) -> str:
-        """A model that a user added may be gone, so its record stands, under the name it has."""
-        former = _FORMER_VERSIONS.get(method.name)
-        if former is None or not inputs or self._read(model, method.name):
-            return method.name
-        if not all(each.digest in self._read(model, former) for each in inputs):
-            return method.name
-        if (model, former) not in self.ledgers:
-            print(
-                f"NOTE: the scores of {model.label} are by {former}, which is wrong for some chat "
-                "templates; run `semprobe add-model` again to renew them",
-                file=sys.stderr,
-            )
-        return former
 
     def _read(self, model: Model, method: str) -> dict[str, Any]:
         if (key := (model, method)) not in self._on_record:

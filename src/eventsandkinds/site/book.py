@@ -1,16 +1,14 @@
 """A chapter's view of the store."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import pandas as pd
 
 from eventsandkinds.project import Project, study_folders
 from eventsandkinds.site.markup import Markup, callout
-from eventsandkinds.store.database import open_store, tables_in
+from eventsandkinds.store.database import open_store
 from semprobe.errors import SemprobeError
 
 
@@ -38,15 +36,9 @@ class Book:
         self.build = self.lookup("build")
 
     def _add_views(self) -> None:
-        """A store of an earlier release lacks some tables, and so does without some views."""
-        folders = study_folders().values()
-        expected = {name for folder in folders for name in tables_in(folder / "schema.sql")}
-        is_whole = expected <= {name for (name,) in self._store.sql("SHOW TABLES").fetchall()}
-        lacks = () if is_whole else (duckdb.CatalogException, duckdb.BinderException)
-        for views in filter(Path.exists, (folder / "lookups.sql" for folder in folders)):
-            for statement in self._store.extract_statements(views.read_text(encoding="utf-8")):
-                with suppress(*lacks):
-                    self._store.execute(statement)
+        for folder in study_folders().values():
+            if (views := folder / "lookups.sql").exists():
+                self._store.execute(views.read_text(encoding="utf-8"))
 
     def query(self, sql: str, **parameters: object) -> pd.DataFrame:
         """For figures, tables and the exercises that teach SQL. `$name` is a parameter."""
