@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from tiny import tiny
 
-from eventsandkinds.scores import BookScores
+from eventsandkinds.scores import BookScores, Ledger, recheck
 from eventsandkinds.store.scores import RecordedScores
 from semprobe.cli import main
 from semprobe.errors import SemprobeError
@@ -164,3 +164,16 @@ def test_the_book_does_not_score_a_changed_folder_under_its_old_revision(small_m
     (folder / "notes.txt").write_text("Trained further.")
     with pytest.raises(SemprobeError, match=f"has no revision '{added.revision}'"):
         BookScores(None, ScoreCache())(added, [Cloze.parse("Bo sat ___ a day.", "for")], FILLED)
+
+
+def test_the_book_allows_a_long_sentence_more_rounding_than_a_word(small_model):
+    model = resolve(small_model)
+    word, phrase = (Cloze.parse("Bo sat ___ a day.", "for " * times + "in") for times in (0, 11))
+
+    def recheck_with_rounding(cloze):
+        (score,) = Scorer(model, cache=None).score([cloze], FILLED)
+        return recheck({(model, FILLED.name): Ledger(FILLED, {cloze: score + 0.0015})})
+
+    assert recheck_with_rounding(phrase)[model, FILLED.name] == pytest.approx([0.0015], abs=1e-4)
+    with pytest.raises(SemprobeError, match="now gives a score"):
+        recheck_with_rounding(word)

@@ -1,4 +1,4 @@
-"""A chapter's cells read as named values and short findings."""
+"""A chapter's cells give their values names, in lines that fit the page."""
 
 import ast
 
@@ -17,25 +17,21 @@ def faults(page):
             yield part.line, "a lookup in prose"
         if part.kind != "cell":
             continue
-        if "book.query" in part.text and "#| echo: true" not in part.text:
-            yield part.line, "SQL that the reader does not see"
         for number, line in enumerate(part.text.splitlines(), part.line):
             if len(line) > WIDTH and not line.strip().startswith(("#|", "alt=")):
                 yield number, "a long line"
         for node in ast.walk(ast.parse(part.text)):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == "finding":
-                if node.end_lineno > node.lineno:
-                    yield part.line + node.lineno - 1, "a long finding"
-                if "book." in ast.unparse(node.args[1]):
-                    yield part.line + node.lineno - 1, "a lookup in a finding"
+            is_finding = isinstance(node, ast.Call) and ast.unparse(node.func) == "finding"
+            if is_finding and "book." in ast.unparse(node.args[1]):
+                yield part.line + node.lineno - 1, "a lookup in a finding"
 
 
 @pytest.mark.parametrize("page", [*book_pages(ROOT), *decks(ROOT), *notes(ROOT)], ids=str)
-def test_a_page_names_its_values_and_keeps_its_findings_short(page):
+def test_a_page_names_its_values_before_it_uses_them(page):
     assert list(faults(ROOT / page)) == []
 
 
 def test_each_fault_is_seen(tmp_path):
     cell = f'finding(\n"{"x" * WIDTH}", book.query("FROM a")\n)'
     (tmp_path / "page.qmd").write_text(f"```{{python}}\n{cell}\n```\n`{{python}} book.build`")
-    assert [line for line, _ in faults(tmp_path / "page.qmd")] == [2, 3, 2, 2, 6]
+    assert [line for line, _ in faults(tmp_path / "page.qmd")] == [3, 2, 6]

@@ -23,7 +23,6 @@ from eventsandkinds.build.studies import collect
 from eventsandkinds.build.work import Work
 from eventsandkinds.store.results import read_results
 from eventsandkinds.store.scores import RecordedScores
-from eventsandkinds.studies.agreement.figures import scoreboard
 from eventsandkinds.studies.generics import design, figures, tables
 from eventsandkinds.studies.generics import study as generics_study
 from eventsandkinds.studies.telicity import study as telicity_study
@@ -206,9 +205,9 @@ def test_an_added_gpt_4_stands_beside_the_published_values(small):
     assert "GPT-4 (published only)" not in figure
 
 
-def test_an_added_model_is_on_the_scoreboard_and_in_no_finding(small):
+def test_an_added_model_has_its_agreement_stored_and_is_in_no_finding(small):
     book = small.book
-    assert ">GPT-4, the paper’s prompt<" in scoreboard(book, ["by_virtue"]).svg
+    assert "gpt-4" in set(book.query("FROM agreement_correlations")["subject"])
     assert "gpt-4" not in set(book.lookup("scoreboard", by="entry", board="by_virtue")["subject"])
     assert not book.query("FROM beyond_leads")["entry"].str.startswith("gpt-4/").any()
 

@@ -18,6 +18,8 @@ from semprobe.scoring.scorer import Scorer
 SAMPLE_SIZE = 100  # scores, for each model and method
 SAMPLE_SEED = 2021
 TOLERANCE = 1e-3  # in log-probability, or in cosine
+# Rounding in single precision adds up over tokens, so a sentence may be off by more than a word.
+RELATIVE_TOLERANCE = 5e-5
 
 
 @dataclass
@@ -110,7 +112,7 @@ def recheck(samples: Mapping[tuple[Model, str], Ledger]) -> dict[tuple[Model, st
         again = scorers[model].score(list(sample.scores), sample.method)
         for (each, stored), score in zip(sample.scores.items(), again, strict=True):
             gap = float(np.abs(np.subtract(score, stored)).max())
-            if not gap <= TOLERANCE:  # written so that NaN fails too
+            if not np.allclose(score, stored, rtol=RELATIVE_TOLERANCE, atol=TOLERANCE):
                 raise SemprobeError(
                     f"{model.label} now gives a score {gap:.3g} away from the stored one "
                     f"({name}, text {each.digest}). Check the installed versions and "

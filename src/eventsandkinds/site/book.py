@@ -41,7 +41,7 @@ class Book:
                 self._store.execute(views.read_text(encoding="utf-8"))
 
     def query(self, sql: str, **parameters: object) -> pd.DataFrame:
-        """For figures, tables and the exercises that teach SQL. `$name` is a parameter."""
+        """Run SQL, in which `$name` is a parameter. Models that a user has added are included."""
         self.queries.append((sql, parameters))
         return self._store.execute(sql, parameters).df()
 

@@ -1,6 +1,5 @@
-"""The chart of each score's correlation with people."""
+"""The chart of each score's correlation with people, on the two telicity tests."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -12,7 +11,7 @@ from semprobe.report.charts import GUIDE, in_order, tips
 
 
 @figure
-def scoreboard(book: Book, boards: Sequence[str]) -> Any:
+def scoreboard(book: Book) -> Any:
     rows = book.query(
         f"""
         SELECT beyond_boards.label AS panel, {ENTRY} AS name, subjects.label AS who,
@@ -22,10 +21,9 @@ def scoreboard(book: Book, boards: Sequence[str]) -> Any:
         FROM agreement_correlations AS rows JOIN beyond_boards USING (board)
         JOIN beyond_ceilings USING (board) JOIN beyond_methods USING (method)
         LEFT JOIN subjects USING (subject)
-        WHERE board IN $boards AND part = 'all'
+        WHERE board IN ('english', 'novel') AND part = 'all'
         ORDER BY beyond_boards.position, method_position, model_position
-        """,
-        boards=list(boards),
+        """
     )
     names = in_order(rows.sort_values(["method_position", "model_position"])["name"])
     rows = tips(rows, "{name}: r = {estimate:.2f}" + INTERVAL.format(".2f"))
@@ -35,4 +33,4 @@ def scoreboard(book: Book, boards: Sequence[str]) -> Any:
         once.mark_rule(color="black").encode(x="ceiling:Q"),
     ]
     layers = dots(rows, names, "Correlation with people", domain=[min(0, rows["low"].min()), 1])
-    return panels([*ceiling, *layers], rows, width=405 // len(boards), step=16)
+    return panels([*ceiling, *layers], rows, width=202, step=16)

@@ -1,4 +1,4 @@
-"""The chart of what the models take to follow."""
+"""The chart of what the models take to follow from “in” and from “for”."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from eventsandkinds.site.drawing import figure
 from eventsandkinds.site.layers import INTERVAL
 from semprobe.report.charts import GUIDE, TIP, in_order, tips
 
-_PREMISES = ["It follows (in; activity)", "It is open (for; accomplishment)"]
+_PREMISES = ["After “in”, where it follows", "After “for”, where it is open"]
 
 
 @figure
@@ -21,7 +21,7 @@ def entailed(book: Book) -> Any:
             100 * estimate AS estimate, 100 * low AS low, 100 * high AS high
         FROM completion_rates JOIN completion_verdicts USING (subject, test)
         JOIN completion_tests USING (test) JOIN subjects USING (subject)
-        WHERE NOT alone AND condition IN ('in', 'for', 'activity', 'accomplishment')
+        WHERE NOT alone AND condition IN ('in', 'for')
         ORDER BY completion_tests.position, subjects.position, predicted
         """,
         follows=_PREMISES[0],
