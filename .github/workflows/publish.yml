@@ -59,7 +59,7 @@ jobs:
           make test SOURCES="$RUNNER_TEMP/sources"
 
       - name: Test the pages that will be published
-        run: SITE=_site .venv/bin/pytest tests/test_{site,figures,finding,decks}.py
+        run: SITE=_site .venv/bin/pytest tests/eventsandkinds/site/test_{site,figures,finding,decks}.py
 
       - if: github.ref == 'refs/heads/main'
         uses: actions/upload-pages-artifact@v5

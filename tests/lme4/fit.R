@@ -1,4 +1,4 @@
-# lme4's and ordinal's own fits to the files in this folder, for tests/test_crossed.py. No build needs R.
+# lme4's and ordinal's own fits to the files in this folder, for test_crossed.py. No build needs R.
 #   micromamba create -p DIR -c conda-forge r-base r-lme4 r-lmertest r-ordinal
 #   cd tests/lme4 && DIR/bin/Rscript fit.R
 library(lmerTest)

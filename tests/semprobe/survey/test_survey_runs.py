@@ -4,10 +4,10 @@ import hashlib
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from browsing import PHONE, serious_violations
+from building import ROOT
 from playwright.sync_api import expect
 from shared_computer import STEADY, SharedComputer
 from surveying import (
@@ -28,7 +28,7 @@ from surveying import (
 
 from semprobe.cli import main
 
-RELEASED = Path(__file__).parent / "released/fdcfbdb"
+RELEASED = ROOT / "tests/released/fdcfbdb"
 ITEMS = RELEASED / "items.csv"  # with the checks, six trials
 SENDS = ["--datapipe", DataPipe.ID, "--post", LAB + "api/data/", "--completion", "OURS"]
 ELSEWHERE = ["--post", LAB + "save", "--completion", "THEIRS"]

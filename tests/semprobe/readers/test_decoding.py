@@ -1,9 +1,9 @@
 """Bytes become the text that was typed, or the file is refused."""
 
 import zipfile
-from pathlib import Path
 
 import pytest
+from building import ROOT
 
 from semprobe.cli import main
 from semprobe.errors import SemprobeError, SemprobeWarning
@@ -11,7 +11,7 @@ from semprobe.readers.tables import read_table, read_text
 
 pytestmark = pytest.mark.filterwarnings("error::semprobe.SemprobeWarning")
 
-RUSSIAN = Path(__file__).parent / "cases" / "text" / "ru-cp1251.csv"
+RUSSIAN = ROOT / "tests/cases/text/ru-cp1251.csv"
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ import base64
 import re
 import shutil
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from building import ROOT
 from scipy import stats
 from scipy.special import logit
 
@@ -173,7 +173,7 @@ def test_a_preference_on_the_wrong_side_is_not_a_pass(model):
 
 
 def test_people_get_intercepts_and_the_slopes_that_the_design_has(model, tmp_path):
-    rows = pd.read_csv(Path(__file__).parent / "lme4/within.csv")
+    rows = pd.read_csv(ROOT / "tests/lme4/within.csv")
     versions = rows[["item", "condition", "control"]].drop_duplicates().sort_values("condition")
     items = versions.assign(sentence=[f"Ana ran {n} ___ a day." for n in range(len(versions))])
     answers = rows.merge(items).assign(response=lambda r: np.where(r["chose_first"], "for", "in"))
@@ -181,7 +181,7 @@ def test_people_get_intercepts_and_the_slopes_that_the_design_has(model, tmp_pat
         items, model=model, control="control", responses=answers, out=tmp_path / "r.html"
     )
     ours = rows_of(found, "People", "ranking").loc["a → b"]
-    lme4 = pd.read_csv(Path(__file__).parent / "lme4/values.csv", index_col=[0, 1])["estimate"]
+    lme4 = pd.read_csv(ROOT / "tests/lme4/values.csv", index_col=[0, 1])["estimate"]
     assert ours["estimate"] == pytest.approx(lme4["slopes", "condition"], abs=1e-3)
     assert ours["formula"].endswith("(1 + condition || participant) + (1 + condition || item)")
     assert ours["formula"] in (tmp_path / "r.html").read_text()

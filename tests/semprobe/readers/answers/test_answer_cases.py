@@ -2,17 +2,17 @@
 
 import html
 import re
-from pathlib import Path
 
 import pandas as pd
 import pytest
+from building import ROOT
 
 import semprobe
 from semprobe.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::semprobe.SemprobeWarning")
 
-CASES = Path(__file__).parent / "cases" / "answers"
+CASES = ROOT / "tests/cases/answers"
 RATED = {"scale": (1, 7)}
 
 

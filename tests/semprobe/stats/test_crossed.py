@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from building import ROOT
 from calibration import CORRELATIONS, STUDIES
 from scipy import stats
 from scipy.special import logit
@@ -16,7 +16,7 @@ from semprobe.stats.crossed import NoFitError, fit_crossed
 from semprobe.stats.effects import effects
 from semprobe.stats.measures import preference
 
-LME4 = Path(__file__).parent / "lme4"
+LME4 = ROOT / "tests/lme4"
 CASES = pd.read_csv(LME4 / "cases.csv")
 MAXIMAL = "chose_first ~ condition + (1 + condition || participant) + (1 + condition || item)"
 

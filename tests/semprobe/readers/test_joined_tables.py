@@ -7,13 +7,14 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from building import ROOT
 
 from semprobe.errors import SemprobeError
 from semprobe.readers.tables import read_table
 
 pytestmark = pytest.mark.filterwarnings("error::semprobe.SemprobeWarning")
 
-CASES = Path(__file__).parent / "cases" / "text"
+CASES = ROOT / "tests/cases/text"
 KEYS = ("sentence", "response", "responseid", "trial_type", "status")
 
 

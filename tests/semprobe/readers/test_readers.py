@@ -4,11 +4,11 @@ import sys
 import unicodedata
 import zipfile
 from datetime import date
-from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
+from building import ROOT
 
 from eventsandkinds.studies.telicity.arrays import read_array_pickle
 from eventsandkinds.studies.telicity.qualtrics import read_qualtrics
@@ -19,7 +19,7 @@ from semprobe.readers.items import clozes_by_row, filled_column
 
 pytestmark = pytest.mark.filterwarnings("error::semprobe.SemprobeWarning")
 
-CASES = Path(__file__).parent / "cases" / "text"
+CASES = ROOT / "tests/cases/text"
 
 
 def read(tmp_path, content):

@@ -1,16 +1,16 @@
 """Figures as a reader sees them: on a phone, after Back, and under the pointer."""
 
 import re
-from pathlib import Path
 
 import pytest
 from addresses import ADDRESSES
 from browsing import DESKTOP, MAX_BYTES, PHONE, settled
+from building import ROOT
 from playwright.sync_api import expect
 
 WITH_FIGURES = sorted({address.partition("#")[0] for address in ADDRESSES if "#fig-" in address})
 LEAST_TYPE = 11
-FAULTS = (Path(__file__).parent / "figure_faults.js").read_text()
+FAULTS = (ROOT / "tests/figure_faults.js").read_text()
 
 
 def faults_of(page):

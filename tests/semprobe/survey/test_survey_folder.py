@@ -8,10 +8,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from building import ROOT
 
 from semprobe.cli import main
 
-ITEMS = str(Path(__file__).parent / "released/fdcfbdb/items.csv")
+ITEMS = str(ROOT / "tests/released/fdcfbdb/items.csv")
 RECORD = ".semprobe-survey.json"
 
 
