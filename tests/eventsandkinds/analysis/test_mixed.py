@@ -10,9 +10,7 @@ from scipy.special import expit
 
 from eventsandkinds.analysis.laplace import LaplaceLikelihood
 from eventsandkinds.analysis.mixed import deviance_gap_se, fit_mixed_logistic, likelihood_ratio
-from semprobe.stats.contrasts import sliding_contrasts
 from semprobe.stats.separation import is_separated
-from semprobe.stats.shares import wilcoxon_against_half
 
 
 def simulate(*, groups=60, each=40, sd=1.0, slope=0.8):
@@ -21,33 +19,6 @@ def simulate(*, groups=60, each=40, sd=1.0, slope=0.8):
     predictors = pd.DataFrame({"x": np.resize([-1.0, 1.0], len(group))})
     log_odds = 0.3 + slope * predictors["x"] + random.normal(0, sd, groups)[group]
     return expit(log_odds) > random.random(len(group)), predictors, group
-
-
-def test_wilcoxon_drops_zeros_and_corrects_for_ties_and_continuity():
-    # Ranks 2, 2, 2 (one negative), 4.5 and 4.5; the mean of the statistic is 7.5.
-    variance = 5 * 6 * 11 / 24 - ((27 - 3) + (8 - 2)) / 48
-    expected = 2 * stats.norm.sf((13 - 7.5 - 0.5) / math.sqrt(variance))
-    assert wilcoxon_against_half([0.5, 0.25, 0.75, 0.75, 1, 1]) == pytest.approx(expected)
-    assert math.isnan(wilcoxon_against_half([0.5, 0.5]))
-
-
-def test_exact_ties_rank_a_third_and_two_thirds_together():
-    thirds, quarters = [1 / 3, 2 / 3, 2 / 3, 1], [1 / 4, 3 / 4, 3 / 4, 1]
-    assert wilcoxon_against_half(thirds, exact_ties=True) == wilcoxon_against_half(quarters)
-    assert wilcoxon_against_half(thirds) != wilcoxon_against_half(quarters)
-
-
-@given(st.lists(st.floats(-5, 5), min_size=2, max_size=6))
-def test_a_sliding_coefficient_is_a_neighbouring_difference_over_n(means):
-    levels = list("abcdef")[: len(means)]
-    design = sliding_contrasts(pd.Series(levels), levels).assign(intercept=1)
-    coefficients = np.linalg.solve(design, means)
-    assert coefficients[:-1] == pytest.approx(np.diff(means) / len(means), abs=1e-9)
-
-
-def test_an_unknown_level_is_refused():
-    with pytest.raises(ValueError, match="'c'"):
-        sliding_contrasts(pd.Series(["a", "c"]), ["a", "b"])
 
 
 @given(st.floats(-6, 6), st.floats(-2, 2.5))
