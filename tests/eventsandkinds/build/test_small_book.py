@@ -78,11 +78,9 @@ def small(copy_checkout, make_small_model, small_chat_model, endpoint, tmp_path_
     encode = CosineMethod.encode
 
     def encode_for_all_but_gpt(method, family, pairs):
-        if family.checkpoint.name == refused:
+        if family.checkpoint.name == str(sources / "gpt"):
             raise ModelRefusedError("the hub did not supply it")
         return encode(method, family, pairs)
-
-    refused = str(shutil.copytree(small_model, sources / "gpt"))
 
     def add(*arguments):
         command = [Path(sys.prefix) / "bin/semprobe", "add-model", small_chat_model]
@@ -100,8 +98,10 @@ def small(copy_checkout, make_small_model, small_chat_model, endpoint, tmp_path_
         patch.setattr(CosineMethod, "encode", encode_for_all_but_gpt)
         for key, model in MODELS.items():
             folder = small_chat_model if key in (*design.RATER_KEYS, "gpt-2") else small_model
-            folder = refused if key == "gpt" else folder
-            patch.setitem(MODELS, key, replace(model, name=folder, revision=key))
+            own = shutil.copytree(folder, sources / key)
+            (own / "name.txt").write_text(key)  # so that each has a revision of its own
+            revision = resolve(str(own)).revision
+            patch.setitem(MODELS, key, replace(model, name=str(own), revision=revision))
 
         served = ["--endpoint", endpoint, "--name", "gpt-4", "--samples", str(SAMPLES)]
         assert add(*served) == 0
