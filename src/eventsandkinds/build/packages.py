@@ -20,6 +20,7 @@ _BOOK = (
     *("benchmarks", "chapters", "docs", "examples", "note", "notebooks", "plans", "scripts"),
     *("slides", "src/eventsandkinds", "tests", "web", "data/examples.csv", "data/scale_checks.csv"),
     *("data/new", "data/own", "data/reference", "data/results", "data/scores", "data/tutorial"),
+    "tests/released/fdcfbdb/ours/.semprobe-survey.json",  # a folder's hidden files are left out
 )
 
 

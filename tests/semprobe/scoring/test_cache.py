@@ -172,8 +172,8 @@ def test_the_book_allows_a_long_sentence_more_rounding_than_a_word(small_model):
 
     def recheck_with_rounding(cloze):
         (score,) = Scorer(model, cache=None).score([cloze], FILLED)
-        return recheck({(model, FILLED.name): Ledger(FILLED, {cloze: score + 0.0015})})
+        return recheck({(model, FILLED.name): Ledger(FILLED, {cloze: score + 0.003})})
 
-    assert recheck_with_rounding(phrase)[model, FILLED.name] == pytest.approx([0.0015], abs=1e-4)
+    assert recheck_with_rounding(phrase)[model, FILLED.name] == pytest.approx([0.003], abs=1e-4)
     with pytest.raises(SemprobeError, match="now gives a score"):
         recheck_with_rounding(word)
