@@ -11,6 +11,7 @@ from statsmodels.tools.numdiff import approx_fprime
 from eventsandkinds.analysis.laplace import LaplaceLikelihood
 from eventsandkinds.analysis.lme4 import Optimum, stopping_early
 from semprobe.stats.arrays import Vector
+from semprobe.stats.contrasts import with_intercept
 from semprobe.stats.separation import is_separated
 
 SD_PRIOR_POWER = 1.5  # blme's default: a density proportional to sd ** 1.5
@@ -125,11 +126,6 @@ def _prior_precision(slopes: int, prior_sd: float | None, intercept_sd: float) -
     if prior_sd is None:
         return np.zeros(1 + slopes)
     return np.float_power([intercept_sd, *[prior_sd] * slopes], -2)
-
-
-def with_intercept(predictors: pd.DataFrame) -> pd.DataFrame:
-    design = np.column_stack([np.ones(len(predictors)), predictors.to_numpy(float)])
-    return pd.DataFrame(design, predictors.index, ["intercept", *predictors.columns])
 
 
 def _group_logliks(model: LaplaceLikelihood, parameters: Vector) -> Vector:

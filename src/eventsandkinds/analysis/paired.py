@@ -49,7 +49,7 @@ def paired_slope(
 
 @dataclass(frozen=True)
 class _Swaps:
-    """List every other way in which a pair's outcomes might have been dealt to its members."""
+    """Every other way in which a pair's outcomes might have been dealt to its members."""
 
     rows: Vector  # swap × row: the change in its outcome
     of_pair: Vector  # pair × swap: 1 for a pair's own

@@ -25,8 +25,9 @@ def prune_styles(site: Path) -> None:
 
     folder, characters = site / "site_libs/bootstrap", set[str]()
     for sheet in folder.glob("*.css"):
-        sheet.write_text(pruned(sheet.read_text("utf-8"), words), encoding="utf-8")
-        characters.update(sheet.read_text("utf-8"))  # tinycss2 writes an icon as its character
+        rules = pruned(sheet.read_text("utf-8"), words)
+        sheet.write_text(rules, encoding="utf-8")
+        characters.update(rules)  # tinycss2 writes an icon as its character
     _cut_font(folder / "bootstrap-icons.woff", characters)
 
 

@@ -1,6 +1,6 @@
 """Asking the model hub, and saying in one line why a model did not load."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,25 +22,19 @@ def _is_down(error: BaseException) -> bool:
     return isinstance(error, errors.HfHubHTTPError) and error.response.status_code >= 500
 
 
-def _patiently(download: Callable[..., Any]) -> Callable[..., Any]:
-    """Retry a 5xx. The hub's library retries only a 429, and a 5xx when it looks a file up."""
-    again = retry_if_exception(_is_down)
-
-    @retry(retry=again, wait=wait_exponential(), stop=stop_after_attempt(5), reraise=True)
-    def patient(*args: Any, **settings: Any) -> Any:
-        try:
-            return download(*args, **settings)
-        except RuntimeError as error:
-            raise _BrokenTransferError(first_line(error)) from error
-
-    return patient
-
-
-@_patiently
+# The hub's library retries a 429, and a 5xx when it looks a file up, but no other 5xx.
+@retry(
+    retry=retry_if_exception(_is_down),
+    wait=wait_exponential(),
+    stop=stop_after_attempt(5),
+    reraise=True,
+)
 def download_file(*args: Any, **settings: Any) -> str:
     """As `hf_hub_download`, which turns to its cache when the hub fails, but not a proxy."""
     try:
         return str(hf_hub_download(*args, **settings))
+    except RuntimeError as error:
+        raise _BrokenTransferError(first_line(error)) from error
     except httpx.ProxyError as error:
         settings["local_files_only"] = True
         try:
@@ -55,7 +49,7 @@ def explained_failures(name: str, revision: str | None = None) -> Iterator[None]
     try:
         yield
     except (OSError, ValueError, ImportError, SafetensorError, httpx.TransportError) as error:
-        statuses, lacking = http_statuses(error), f"and {name} has not been downloaded"
+        statuses, lacking = _http_statuses(error), f"and {name} has not been downloaded"
         if busy := next(filter(is_no_answer, statuses), None):
             raise UnreachableError(
                 f"the model hub is busy or down (HTTP {busy}), {lacking}"
@@ -87,7 +81,7 @@ def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0].rstrip()
 
 
-def http_statuses(error: BaseException) -> list[int]:
+def _http_statuses(error: BaseException) -> list[int]:
     return [c.response.status_code for c in _causes(error) if isinstance(c, errors.HfHubHTTPError)]
 
 

@@ -23,3 +23,8 @@ def sliding_contrasts(values: pd.Series, levels: Sequence[str] | range) -> pd.Da
         },
         index=values.index,
     )
+
+
+def with_intercept(predictors: pd.DataFrame) -> pd.DataFrame:
+    design = np.column_stack([np.ones(len(predictors)), predictors.to_numpy(float)])
+    return pd.DataFrame(design, predictors.index, ["intercept", *predictors.columns])

@@ -1,7 +1,7 @@
 """A file of people's answers: opening it, and telling which program saved it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,11 +64,11 @@ def _no_answers(name: str) -> str:
     )
 
 
-def check_columns(tables: Iterable[pd.DataFrame], hints: Hints) -> None:
+def check_columns(tables: Collection[pd.DataFrame], hints: Hints) -> None:
     """Each column that the user names must be in some file."""
-    headings = {name for table in tables for name in trial_headings(table)}
     for role in COLUMN_ROLES:
-        if (given := getattr(hints, role)) and heading(given) not in headings:
+        given = getattr(hints, role)
+        if given and not any(heading(given) in trial_headings(table) for table in tables):
             raise SemprobeError(f"there is no column {given!r}, which --{role}-column names")
 
 

@@ -40,7 +40,9 @@ def from_jspsych(table: pd.DataFrame, file: str, hints: Hints) -> list[Answer]:
         if all("time_elapsed" in trial for trial in own):
             events = ((t["time_elapsed"], t.get("rt"), _response(t, hints)) for t in own)
             run.marks = frozenset((*names.values(), *event) for event in events)
-        answers += _numbered([each for trial in own for each in _answers(trial, run, hints)])
+        answers += _with_repeats_marked(
+            [each for trial in own for each in _answers(trial, run, hints)]
+        )
     return answers
 
 
@@ -139,7 +141,7 @@ def _answers(trial: Cells, run: Run, hints: Hints) -> Iterator[Answer]:
     yield answer
 
 
-def _numbered(answers: list[Answer]) -> list[Answer]:
+def _with_repeats_marked(answers: list[Answer]) -> list[Answer]:
     """A plugin that is shown the same twice running asks something else, in an unsaved prompt."""
     last: dict[str, About] = {}
     for answer in answers:
